@@ -1,0 +1,66 @@
+package catalog
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/pluginhost/pluginhost/internal/plaintext"
+)
+
+// The errors of Call. Whatever else goes wrong is a result.
+var (
+	ErrUnknownTool = errors.New("unknown tool")
+	ErrNotAllowed  = errors.New("a write tool needs a person's approval, so it cannot be called here")
+)
+
+var errChanged = errors.New("the tool's code changed while the question was open, so the call did not run: ask again")
+
+// Call looks a tool up by name or alias, checks who may call it, validates the
+// arguments, asks for approval, runs it and records the outcome. Empty
+// arguments mean {}. It blocks until the call ends.
+func (c *Catalog) Call(ctx context.Context, caller Caller, name string, arguments []byte) (Result, error) {
+	tool := c.Lookup(name)
+	if tool == nil {
+		return Result{}, fmt.Errorf("%w %q", ErrUnknownTool, plaintext.Cut(name, 100))
+	}
+	record := Record{Tool: tool, Interface: caller.Interface, Who: caller.Who, Outcome: Denied, Began: time.Now()}
+	defer func() {
+		record.Duration += time.Since(record.Began)
+		c.record(record)
+	}()
+	if !caller.mayCall(tool) {
+		return Result{}, fmt.Errorf("%s: %w", tool.Name, ErrNotAllowed)
+	}
+	result := c.run(ctx, caller, arguments, &record)
+	record.Outcome = result.Outcome
+	return result, nil
+}
+
+func (c *Catalog) run(ctx context.Context, caller Caller, arguments []byte, record *Record) Result {
+	tool := record.Tool
+	arguments, err := tool.Schema.Prepare(arguments)
+	if err != nil {
+		return Failure(Invalid, err)
+	}
+	if caller.needsApproval(tool) {
+		asked := time.Now()
+		err := caller.Approve(ctx, tool, arguments)
+		record.Duration -= time.Since(asked)
+		if err != nil {
+			return Failure(Rejected, err)
+		}
+		record.Approved = true
+		current := c.Lookup(tool.Name)
+		if current == nil || current.Digest != tool.Digest {
+			return Failure(Refused, errChanged)
+		}
+		tool = current
+	}
+	result, err := tool.Run(ctx, arguments)
+	if err != nil {
+		return runFailure(err)
+	}
+	return result
+}

@@ -1,0 +1,74 @@
+package catalog
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/pluginhost/pluginhost/assistant/schema"
+	"github.com/pluginhost/pluginhost/internal/plaintext"
+)
+
+// Outcome classifies a call for metrics and the audit log.
+type Outcome string
+
+// The outcomes.
+const (
+	OK       Outcome = "ok"
+	Failed   Outcome = "failed"   // the tool threw, or answered ok:false
+	Invalid  Outcome = "invalid"  // the arguments did not pass the schema
+	Denied   Outcome = "denied"   // this caller may not reach the tool
+	Rejected Outcome = "rejected" // a person did not approve
+	Refused  Outcome = "refused"  // a rate, pending-call or size limit
+	Timeout  Outcome = "timeout"
+	Crashed  Outcome = "crashed"
+	Canceled Outcome = "canceled"
+)
+
+// Result is a call's answer.
+type Result struct {
+	// JSON is one valid, compact JSON value.
+	JSON    []byte
+	Outcome Outcome
+}
+
+// Record is what is known of a finished call. It holds no argument and no result.
+type Record struct {
+	Tool           *Tool
+	Interface, Who string
+	Outcome        Outcome
+	// Approved is set when a person approved the call.
+	Approved bool
+	Began    time.Time
+	// Duration leaves out the wait for a person.
+	Duration time.Duration
+}
+
+const maxErrorLength = 500
+
+// Failure is the result {ok:false, error} with the error's text.
+func Failure(outcome Outcome, err error) Result {
+	type failure struct {
+		OK              bool     `json:"ok"`
+		Tag             string   `json:"_tag,omitzero"`
+		Error           string   `json:"error"`
+		Problems        []string `json:"problems,omitzero"`
+		OmittedProblems *int     `json:"omittedProblems,omitzero"`
+	}
+	body := failure{Error: plaintext.Cut(err.Error(), maxErrorLength)}
+	if invalid, ok := errors.AsType[*schema.InvalidError](err); ok {
+		body.Tag, body.Problems, body.OmittedProblems = "InvalidToolArguments", invalid.Problems, &invalid.Omitted
+	}
+	encoded, _ := json.Marshal(body, jsontext.AllowInvalidUTF8(true)) // strings and numbers always encode
+	return Result{JSON: encoded, Outcome: outcome}
+}
+
+func runFailure(err error) Result {
+	if errors.Is(err, context.Canceled) {
+		return Failure(Canceled, err)
+	}
+	return Failure(Failed, err)
+}

@@ -1,0 +1,21 @@
+// Package js assembles the JavaScript platform that plugins run on.
+package js
+
+import (
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
+)
+
+// New returns a realm with every global that a plugin may use.
+func New(hooks realm.Hooks) *realm.Realm {
+	r := realm.New(hooks)
+
+	// The language: built-ins that goja lacks or gets wrong.
+
+	// Regular expressions.
+
+	// The web platform.
+
+	// Intl and the toLocale methods.
+
+	return r
+}

@@ -1,0 +1,15 @@
+package realm
+
+// ownerTracker carries the owner across promise reactions, so that work started
+// by a call still belongs to it after an await.
+type ownerTracker struct{ current, interrupted any }
+
+func (t *ownerTracker) Grab() any         { return t.current }
+func (t *ownerTracker) Resumed(owner any) { t.current, t.interrupted = owner, t.current }
+func (t *ownerTracker) Exited()           { t.current = t.interrupted }
+
+// Owner returns whoever the running code works for, or nil.
+func (r *Realm) Owner() any { return r.owners.current }
+
+// SetOwner names whoever the code that runs next works for. Its timers and promise reactions inherit the owner.
+func (r *Realm) SetOwner(owner any) { r.owners.current = owner }

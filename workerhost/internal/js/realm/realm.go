@@ -1,0 +1,85 @@
+// Package realm is a goja runtime with an event loop, and the means to add globals that cost nothing until they are used.
+package realm
+
+import (
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/parser"
+)
+
+// maxCallDepth lets recursion 5,000 deep work. Much deeper, and an overflow
+// through built-ins takes seconds to unwind.
+const maxCallDepth = 6000
+
+// Hooks connect a realm to whoever runs it. Both are required.
+type Hooks struct {
+	// Log takes one entry of the plugin's log. level is debug, info, warn or error.
+	Log func(level, message string)
+	// Uncaught takes an exception that no JavaScript caught, and the owner of the code that threw.
+	Uncaught func(owner any, err error)
+}
+
+// Realm belongs to one goroutine.
+type Realm struct {
+	Hooks
+	VM *goja.Runtime
+
+	owners ownerTracker
+	timers timerQueue
+}
+
+// New returns a realm with only goja's own globals.
+func New(hooks Hooks) *Realm {
+	r := &Realm{Hooks: hooks, VM: goja.New()}
+	r.VM.SetParserOptions(parser.WithDisableSourceMaps) // or a comment in eval'd code would name a file to open
+	r.VM.SetMaxCallStackSize(maxCallDepth)
+	r.VM.SetAsyncContextTracker(&r.owners)
+	return r
+}
+
+// Lazy defines properties of holder whose values come from the object that load
+// returns. load runs at most once, when one of them is first read. They then
+// become ordinary properties, as they do when a plugin assigns to one.
+func (r *Realm) Lazy(holder *goja.Object, load func() *goja.Object, names ...string) {
+	var loaded *goja.Object
+	for _, name := range names {
+		settle := func(target *goja.Object, value goja.Value) goja.Value {
+			// This fails on a frozen holder, where the accessor goes on answering.
+			_ = target.DefineDataProperty(name, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE)
+			return value
+		}
+		get := func(goja.FunctionCall) goja.Value {
+			if loaded == nil {
+				loaded = load()
+			}
+			return settle(holder, loaded.Get(name))
+		}
+		set := func(call goja.FunctionCall) goja.Value { return settle(call.This.ToObject(r.VM), call.Argument(0)) }
+		Must(holder.DefineAccessorProperty(name, r.VM.ToValue(get), r.VM.ToValue(set), goja.FLAG_TRUE, goja.FLAG_FALSE))
+	}
+}
+
+// Part runs an embedded script that "make js" bundled, and returns its exports.
+// The script sees native as its variable of that name. A failure is thrown into
+// the JavaScript that is running.
+func (r *Realm) Part(name, script string, native any) *goja.Object {
+	wrapper, err := r.VM.RunScript("sidecar:"+name, script)
+	Must(err)
+	run, _ := goja.AssertFunction(wrapper)
+	exports, err := run(goja.Undefined(), r.VM.ToValue(native))
+	Must(err)
+	return exports.ToObject(r.VM)
+}
+
+// Throw throws a new error of a global class, such as RangeError. Call it only from a function that JavaScript called.
+func (r *Realm) Throw(class, message string) {
+	thrown, err := r.VM.New(r.VM.Get(class), r.VM.ToValue(message))
+	Must(err)
+	panic(thrown)
+}
+
+// Must passes an error from goja on to the JavaScript that is running.
+func Must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
