@@ -3,6 +3,7 @@ package js
 
 import (
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/web"
 )
 
 // New returns a realm with every global that a plugin may use.
@@ -14,6 +15,7 @@ func New(hooks realm.Hooks) *realm.Realm {
 	// Regular expressions.
 
 	// The web platform.
+	web.Install(r)
 
 	// Intl and the toLocale methods.
 
