@@ -15,6 +15,11 @@ const (
 	CapUIPanel      Capability = "ui:panel"
 )
 
+// Capabilities lists every capability.
+func Capabilities() []Capability {
+	return []Capability{CapAITool, CapDrawingRead, CapDrawingWrite, CapToolpathRead, CapStorage, CapUIPanel}
+}
+
 // EffectiveCapabilities adds what is implied, and sorts.
 func EffectiveCapabilities(granted []Capability) []Capability {
 	effective := append([]Capability{}, granted...)

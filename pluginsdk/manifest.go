@@ -4,6 +4,10 @@ package pluginsdk
 
 import (
 	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 
 	"github.com/pluginhost/pluginhost/internal/jsonfile"
@@ -14,6 +18,8 @@ const (
 	ManifestFile = "plugin.json"
 	// MaxManifestSize is the largest manifest, in bytes, that is read.
 	MaxManifestSize = 1 << 20
+	// APIVersion is the version of the contract that this package describes.
+	APIVersion = "1"
 )
 
 // Manifest is a plugin.json that passed every rule.
@@ -53,7 +59,8 @@ type AITool struct {
 	ID          string   `json:"id"`
 	Description string   `json:"description"`
 	Kind        ToolKind `json:"kind"`
-	// Parameters is the JSON Schema of the one argument, as compact JSON.
+	// Parameters is the JSON Schema of the one argument, as compact JSON. It is
+	// whatever the manifest holds, and nil if that is nothing: using it is what judges it.
 	Parameters json.RawMessage `json:"parameters"`
 	// Entry is a key of the module's aiTools.
 	Entry string `json:"entry"`
@@ -75,18 +82,49 @@ type Export struct {
 
 // ParseManifest checks a plugin.json. A failure is Problems, which lists all of them.
 func ParseManifest(data []byte) (*Manifest, error) {
-	var manifest Manifest
-	if err := jsonfile.Decode(data, &manifest); err != nil {
-		return nil, Problems{{File: ManifestFile, Message: err.Error()}}
+	inspection := inspect(data, false)
+	if inspection.Problems != nil {
+		return nil, inspection.Problems
 	}
-	return &manifest, nil
+	return inspection.Manifest, nil
 }
 
-// ReadManifest reads and checks the plugin.json in a plugin's folder.
+// ReadManifest reads and checks the plugin.json in a plugin's folder. A missing
+// one gives fs.ErrNotExist.
 func ReadManifest(dir string) (*Manifest, error) {
-	data, err := jsonfile.ReadFile(filepath.Join(dir, ManifestFile), MaxManifestSize)
+	data, err := readManifestFile(dir)
 	if err != nil {
 		return nil, err
 	}
 	return ParseManifest(data)
 }
+
+func readManifestFile(dir string) ([]byte, error) {
+	data, err := jsonfile.ReadFile(filepath.Join(dir, ManifestFile), MaxManifestSize)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return data, err
+	}
+	exists := func(name string) bool {
+		_, err := os.Stat(filepath.Join(dir, name))
+		return err == nil
+	}
+	switch {
+	case !exists("."):
+		return nil, missingError(fmt.Sprintf("the folder %s does not exist", dir))
+	case exists("aamio-addon.json"):
+		return nil, missingError(fmt.Sprintf("%s has aamio-addon.json and no %s: %s", dir, ManifestFile, addonAdvice))
+	case exists("manifest.json"):
+		return nil, missingError(fmt.Sprintf("%s has manifest.json and no %s: %s", dir, ManifestFile, browserAdvice))
+	}
+	return nil, missingError(fmt.Sprintf("%s has no %s", dir, ManifestFile))
+}
+
+const (
+	addonAdvice   = `a process add-on is not a worker plugin; name its folder in AAMIO_ADDONS and run "sidecar addon enable"`
+	browserAdvice = "a browser plugin is not a worker plugin; upload its ZIP to POST /api/plugins/install"
+)
+
+type missingError string
+
+func (e missingError) Error() string { return string(e) }
+func (missingError) Unwrap() error   { return fs.ErrNotExist }
