@@ -1,0 +1,58 @@
+package server
+
+import (
+	"crypto/subtle"
+	"net/http"
+	"strings"
+)
+
+// handler answers a request whose credential was accepted. who names the
+// credential for the records, and is never a secret.
+type handler func(w http.ResponseWriter, r *http.Request, who string)
+
+// credential is what a bearer token proves.
+type credential struct {
+	who string
+	// bridgeOnly limits it to the routes of forBridge.
+	bridgeOnly bool
+}
+
+func (s *Server) identify(secret string) (credential, bool) {
+	if subtle.ConstantTimeCompare([]byte(secret), []byte(s.config.Token.Secret)) == 1 {
+		return credential{who: "owner"}, true
+	}
+	return credential{}, false
+}
+
+// forBridge lets through every valid credential, bridge tokens too.
+func (s *Server) forBridge(next handler) http.HandlerFunc { return s.authenticate(next, true) }
+
+// forOwner lets through every valid credential but a bridge token.
+func (s *Server) forOwner(next handler) http.HandlerFunc { return s.authenticate(next, false) }
+
+func (s *Server) authenticate(next handler, bridgeRoute bool) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		problem := "this route needs a token"
+		if secret := bearer(r); secret != "" {
+			switch credential, valid := s.identify(secret); {
+			case !valid:
+				problem = "the token is wrong or has expired"
+			case credential.bridgeOnly && !bridgeRoute:
+				problem = "a bridge token opens only the action routes and /mcp"
+			default:
+				next(w, r, credential.who)
+				return
+			}
+		}
+		w.Header().Set("WWW-Authenticate", `Bearer realm="sidecar"`)
+		writeError(w, r, http.StatusUnauthorized, problem+": send Authorization: Bearer <token>, with the token in "+s.config.Token.where())
+	}
+}
+
+func bearer(r *http.Request) string {
+	scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(secret)
+}

@@ -1,0 +1,43 @@
+package server
+
+import (
+	"fmt"
+	"net/http"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/pluginhost/pluginhost/internal/plaintext"
+)
+
+// routes lists every route. Each one is also described in openapi.json.
+func (s *Server) routes() *chi.Mux {
+	public := chi.NewRouter()
+	public.Get("/api/health", health)
+
+	r := public.With(s.sites.guard)
+	r.Get("/api/ai/actions", s.forBridge(s.listActions))
+	r.Post("/api/ai/actions/invoke", s.forBridge(s.invoke))
+
+	noRoute := s.sites.guard(s.forOwner(noRoute(public)))
+	public.NotFound(noRoute.ServeHTTP)
+	public.MethodNotAllowed(noRoute.ServeHTTP)
+	return public
+}
+
+func health(w http.ResponseWriter, _ *http.Request) {
+	writeJSON(w, http.StatusOK, map[string]string{"status": "ok"})
+}
+
+// noRoute answers 405 where the path has other methods, and otherwise 404.
+func noRoute(router *chi.Mux) handler {
+	return func(w http.ResponseWriter, r *http.Request, _ string) {
+		status := http.StatusNotFound
+		for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
+			if router.Match(chi.NewRouteContext(), method, r.URL.EscapedPath()) {
+				w.Header().Add("Allow", method)
+				status = http.StatusMethodNotAllowed
+			}
+		}
+		writeError(w, r, status, fmt.Sprintf("there is no route %s: /api/openapi.json lists them", plaintext.Cut(r.Method+" "+r.URL.Path, 200)))
+	}
+}

@@ -1,0 +1,113 @@
+// Package server is the sidecar's HTTP interface: the guards, the routes and a graceful stop.
+package server
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/netip"
+	"time"
+
+	"github.com/pluginhost/pluginhost/assistant/catalog"
+)
+
+// DefaultAddress is where a server listens unless it is told otherwise.
+const DefaultAddress = "127.0.0.1:7411"
+
+const (
+	maxHeaderBytes    = 32 << 10
+	readHeaderTimeout = 10 * time.Second
+	readTimeout       = time.Minute
+	// Longer than the 60 s of common proxies, so that they close first and never reuse a closing connection.
+	idleTimeout = 2 * time.Minute
+)
+
+// Config describes a server. Catalog and Token are required.
+type Config struct {
+	// Address is host:port, DefaultAddress by default. Port 0 picks a free one.
+	Address string
+	Token   Token
+	// AllowHosts are accepted as Host beside the listener's own: NAME for any port, or NAME:PORT.
+	AllowHosts []string
+	// AllowOrigins may call from a browser, with CORS.
+	AllowOrigins []string
+	// DrainTimeout bounds the wait for requests under way at a stop. The default is 35 s.
+	DrainTimeout time.Duration
+	// Logger is slog.Default by default.
+	Logger *slog.Logger
+
+	Catalog *catalog.Catalog
+}
+
+// Server answers on one listener.
+type Server struct {
+	config   Config
+	listener net.Listener
+	sites    *sites
+	// stopping ends when the server begins to drain. Streams with no end of their own watch it.
+	stopping context.Context
+	stop     context.CancelFunc
+}
+
+// Listen binds the address. Connections wait until Serve is called.
+func Listen(config Config) (*Server, error) {
+	config.Address = cmp.Or(config.Address, DefaultAddress)
+	config.DrainTimeout = cmp.Or(config.DrainTimeout, 35*time.Second)
+	config.Logger = cmp.Or(config.Logger, slog.Default())
+	sites, err := newSites(config.AllowHosts, config.AllowOrigins)
+	if err != nil {
+		return nil, err
+	}
+	listener, err := net.Listen("tcp", config.Address)
+	if err != nil {
+		return nil, fmt.Errorf("%w: choose another address with --listen", err)
+	}
+	s := &Server{config: config, listener: listener, sites: sites}
+	s.stopping, s.stop = context.WithCancel(context.Background())
+	sites.addListener(config.Address, s.Port())
+	return s, nil
+}
+
+// Port is the port that was bound.
+func (s *Server) Port() int { return s.listener.Addr().(*net.TCPAddr).Port }
+
+// URL is the server's address for a client on this machine, with no final slash.
+func (s *Server) URL() string {
+	address := s.listener.Addr().(*net.TCPAddr).AddrPort()
+	if address.Addr().IsUnspecified() {
+		address = netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 0, 0, 1}), address.Port())
+	}
+	return "http://" + address.String()
+}
+
+// Serve answers requests until ctx ends, lets those under way finish, and
+// returns nil. It blocks, and may be called once.
+func (s *Server) Serve(ctx context.Context) error {
+	defer s.stop()
+	web := &http.Server{
+		Handler:           s.routes(),
+		MaxHeaderBytes:    maxHeaderBytes,
+		ReadHeaderTimeout: readHeaderTimeout,
+		ReadTimeout:       readTimeout,
+		IdleTimeout:       idleTimeout,
+		ErrorLog:          slog.NewLogLogger(s.config.Logger.Handler(), slog.LevelWarn),
+	}
+	defer web.Close()
+	failed := make(chan error, 1)
+	go func() { failed <- web.Serve(s.listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	s.stop()
+	deadline, cancel := context.WithTimeout(context.Background(), s.config.DrainTimeout)
+	defer cancel()
+	if web.Shutdown(deadline) != nil {
+		s.config.Logger.Warn(fmt.Sprintf("Requests still open after %s were cut off", s.config.DrainTimeout))
+	}
+	return nil
+}
