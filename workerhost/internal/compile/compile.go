@@ -2,12 +2,15 @@
 package compile
 
 import (
-	"path/filepath"
-	"strconv"
+	"fmt"
+	"net/url"
+	"path"
 
 	"github.com/evanw/esbuild/pkg/api"
+	"github.com/go-json-experiment/json"
 
 	"github.com/pluginhost/pluginhost/pluginsdk"
+	"github.com/pluginhost/pluginhost/workerhost/internal/compile/resolve"
 )
 
 // Request names a module to compile.
@@ -21,7 +24,8 @@ type Request struct {
 // Bundle is a compiled module.
 type Bundle struct {
 	// Code evaluates to an async function that takes a callback, and calls it with the module's exports.
-	Code      string
+	Code string
+	// SourceMap leads from Code to files relative to the folder.
 	SourceMap []byte
 	// Inputs maps each file that shaped the result, relative to the folder and with
 	// forward slashes, to the hex SHA-256 of the bytes that were read.
@@ -37,21 +41,43 @@ var Unsupported = map[string]bool{
 // Build compiles a module. A failure is pluginsdk.Problems. Deeply nested
 // source can end the process, so it runs in a process of its own.
 func Build(request Request) (*Bundle, error) {
-	stub := "import * as m from " + strconv.Quote(filepath.Join(request.Dir, request.Entry)) + "; __done(m)"
+	folder := resolve.NewFolder(request.Dir)
+	entry, err := folder.File(path.Clean(request.Entry))
+	if err != nil {
+		return nil, pluginsdk.Problems{{File: request.Entry, Message: fmt.Sprintf("cannot read the entry: %v", err), Suggestion: entryAdvice(err)}}
+	}
+	tsconfig, err := folder.UseTSConfig(entry)
+	if err != nil {
+		return nil, asProblems(err)
+	}
+	files := &sources{folder: folder, entry: entry}
+
+	// The first plugin to answer an import wins: modules that the host supplies go before the folder's.
+	plugins := []api.Plugin{files.plugin()}
+
 	result := api.Build(api.BuildOptions{
-		Stdin: &api.StdinOptions{Contents: stub, ResolveDir: request.Dir}, AbsWorkingDir: request.Dir,
-		Bundle: true, Format: api.FormatESModule, KeepNames: true, Supported: Unsupported,
+		// The stub lets the module's code, top-level await included, be the body of an async function.
+		Stdin:         &api.StdinOptions{Contents: `import * as m from "` + entrySpecifier + `"; __done(m)`},
+		Banner:        map[string]string{"js": `(async function(__done){"use strict";`},
+		Footer:        map[string]string{"js": "})"},
+		AbsWorkingDir: request.Dir, Outfile: "<bundle>", Bundle: true, Format: api.FormatESModule,
+		Platform: api.PlatformNeutral, Plugins: plugins, TsconfigRaw: tsconfig,
+		KeepNames: true, Supported: Unsupported, LegalComments: api.LegalCommentsNone,
+		Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude,
+		Define: map[string]string{"import.meta": importMeta(entry)},
 	})
-	var problems pluginsdk.Problems
-	for _, message := range result.Errors {
-		problem := pluginsdk.Problem{Message: message.Text}
-		if at := message.Location; at != nil {
-			problem.File, problem.Line, problem.Column, problem.Source = at.File, at.Line, at.Column+1, at.LineText
-		}
-		problems = append(problems, problem)
+	if len(result.Errors) > 0 {
+		return nil, files.problems(result.Errors)
 	}
-	if problems != nil {
-		return nil, problems
-	}
-	return &Bundle{Code: `(async function(__done){"use strict";` + string(result.OutputFiles[0].Contents) + "\n})"}, nil
+	sourceMap, code := result.OutputFiles[0].Contents, result.OutputFiles[1].Contents
+	return &Bundle{Code: string(code), SourceMap: sourceMap, Inputs: folder.Inputs()}, nil
+}
+
+// importMeta places every plugin in /plugin, so that it learns no path of the host.
+func importMeta(entry string) string {
+	file := path.Join("/plugin", entry)
+	text, _ := json.Marshal(map[string]string{
+		"url": (&url.URL{Scheme: "file", Path: file}).String(), "filename": file, "dirname": path.Dir(file),
+	}, json.Deterministic(true))
+	return string(text)
 }

@@ -1,0 +1,117 @@
+package compile
+
+import (
+	"bytes"
+	"fmt"
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/pluginhost/pluginhost/pluginsdk"
+	"github.com/pluginhost/pluginhost/workerhost/internal/compile/resolve"
+)
+
+const (
+	entrySpecifier = "sidecar:entry"
+	// standIn is the namespace of modules that are no file. Their code is their PluginData.
+	standIn = "sidecar"
+	// noSourceMap goes after each source. esbuild opens the file that the last such comment names.
+	noSourceMap = "\n//# sourceMappingURL=none:"
+)
+
+// sources answers all of esbuild's questions about files, from the plugin's folder.
+type sources struct {
+	folder *resolve.Folder
+	entry  string
+}
+
+func (s *sources) plugin() api.Plugin {
+	return api.Plugin{Name: "folder", Setup: func(build api.PluginBuild) {
+		build.OnResolve(api.OnResolveOptions{Filter: ".*"}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+			return s.resolve(args), nil
+		})
+		build.OnLoad(api.OnLoadOptions{Filter: ".*", Namespace: "file"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+			return s.load(args), nil
+		})
+		build.OnLoad(api.OnLoadOptions{Filter: ".*", Namespace: standIn}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+			return api.OnLoadResult{Contents: new(args.PluginData.(string))}, nil
+		})
+	}}
+}
+
+func (s *sources) resolve(args api.OnResolveArgs) api.OnResolveResult {
+	if args.Path == entrySpecifier {
+		return api.OnResolveResult{Path: s.folder.Path(s.entry)}
+	}
+	importer, err := s.folder.Name(args.Importer)
+	var module resolve.Module
+	if err == nil {
+		module, err = s.folder.Resolve(resolve.Import{Specifier: args.Path, Importer: importer, Require: args.Kind == api.ResolveJSRequireCall})
+	}
+	switch {
+	case err != nil && args.Kind == api.ResolveJSImportStatement:
+		return api.OnResolveResult{Errors: failure(importProblem(args.Path, err))}
+	case err != nil:
+		// Libraries try require("crypto") and the like, and manage without. So these fail only when they run.
+		message := strconv.QuoteToASCII(importProblem(args.Path, err).String())
+		return api.OnResolveResult{Namespace: standIn, Path: "missing " + args.Path, PluginData: fmt.Sprintf("throw new Error(%s)", message)}
+	case module.Name == "":
+		return api.OnResolveResult{Namespace: standIn, Path: "empty", PluginData: ""}
+	case module.Pure:
+		return api.OnResolveResult{Path: s.folder.Path(module.Name), SideEffects: api.SideEffectsFalse}
+	}
+	return api.OnResolveResult{Path: s.folder.Path(module.Name)}
+}
+
+func (s *sources) load(args api.OnLoadArgs) api.OnLoadResult {
+	name, err := s.folder.Name(args.Path)
+	if err != nil {
+		return api.OnLoadResult{Errors: failure(pluginsdk.Problem{Message: "cannot import this: " + err.Error(), Suggestion: copyAdvice})}
+	}
+	loader := loaderFor(name, args.With["type"])
+	if loader == api.LoaderNone {
+		return api.OnLoadResult{Errors: failure(pluginsdk.Problem{
+			Message:    fmt.Sprintf("cannot import %s: it is not JavaScript, TypeScript, JSON or text", name),
+			Suggestion: `to get its text, add: with { type: "text" }`,
+		})}
+	}
+	var data []byte
+	if path.Ext(name) == ".jsonc" {
+		data, err = s.folder.ReadJSON(name)
+	} else {
+		data, err = s.folder.ReadText(name)
+	}
+	if err != nil {
+		return api.OnLoadResult{Errors: failure(importProblem(name, err))}
+	}
+	if loader != api.LoaderJSON && loader != api.LoaderText && bytes.Contains(data, []byte("sourceMappingURL=")) {
+		data = append(data, noSourceMap...)
+	}
+	return api.OnLoadResult{Contents: new(string(data)), Loader: loader}
+}
+
+func loaderFor(name, attribute string) api.Loader {
+	switch attribute {
+	case "text":
+		return api.LoaderText
+	case "json":
+		return api.LoaderJSON
+	}
+	switch strings.ToLower(path.Ext(name)) {
+	case ".js", ".mjs", ".cjs", "":
+		return api.LoaderJS
+	case ".ts", ".mts", ".cts":
+		return api.LoaderTS
+	case ".jsx":
+		return api.LoaderJSX
+	case ".tsx":
+		return api.LoaderTSX
+	case ".json", ".jsonc":
+		return api.LoaderJSON
+	case ".txt":
+		return api.LoaderText
+	}
+	return api.LoaderNone
+}
