@@ -40,7 +40,9 @@ func (s *Server) authenticate(next handler, bridgeRoute bool) http.HandlerFunc {
 			case credential.bridgeOnly && !bridgeRoute:
 				problem = "a bridge token opens only the action routes and /mcp"
 			default:
-				next(w, r, credential.who)
+				if s.awaitLoad(w, r) {
+					next(w, r, credential.who)
+				}
 				return
 			}
 		}

@@ -13,6 +13,7 @@ import (
 func (s *Server) routes() *chi.Mux {
 	public := chi.NewRouter()
 	public.Get("/api/health", health)
+	public.Get("/api/ready", s.ready)
 
 	r := public.With(s.sites.guard)
 	r.Get("/api/ai/actions", s.forBridge(s.listActions))
@@ -22,10 +23,6 @@ func (s *Server) routes() *chi.Mux {
 	public.NotFound(noRoute.ServeHTTP)
 	public.MethodNotAllowed(noRoute.ServeHTTP)
 	return public
-}
-
-func health(w http.ResponseWriter, _ *http.Request) {
-	writeJSON(w, http.StatusOK, map[string]string{"status": "ok"})
 }
 
 // noRoute answers 405 where the path has other methods, and otherwise 404.

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"sync/atomic"
 	"time"
 
 	"github.com/pluginhost/pluginhost/assistant/catalog"
@@ -34,6 +35,12 @@ type Config struct {
 	AllowHosts []string
 	// AllowOrigins may call from a browser, with CORS.
 	AllowOrigins []string
+	// Loaded, if set, is closed once the plugins are loaded. Until then the
+	// server is healthy but not ready, and requests with a token wait.
+	Loaded <-chan struct{}
+	// DrainDelay is how long a stopping server goes on accepting while it
+	// reports that it is not ready, for a load balancer to notice.
+	DrainDelay time.Duration
 	// DrainTimeout bounds the wait for requests under way at a stop. The default is 35 s.
 	DrainTimeout time.Duration
 	// Logger is slog.Default by default.
@@ -45,9 +52,10 @@ type Config struct {
 // Server answers on one listener.
 type Server struct {
 	config   Config
-	listener net.Listener
+	listener *net.TCPListener
 	sites    *sites
-	// stopping ends when the server begins to drain. Streams with no end of their own watch it.
+	draining atomic.Bool
+	// stopping ends when the server stops accepting. Streams with no end of their own watch it.
 	stopping context.Context
 	stop     context.CancelFunc
 }
@@ -61,11 +69,13 @@ func Listen(config Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	listener, err := net.Listen("tcp", config.Address)
+	var tcp net.ListenConfig
+	tcp.SetMultipathTCP(false) // finishHandshakes needs a plain socket
+	listener, err := tcp.Listen(context.Background(), "tcp", config.Address)
 	if err != nil {
 		return nil, fmt.Errorf("%w: choose another address with --listen", err)
 	}
-	s := &Server{config: config, listener: listener, sites: sites}
+	s := &Server{config: config, listener: listener.(*net.TCPListener), sites: sites}
 	s.stopping, s.stop = context.WithCancel(context.Background())
 	sites.addListener(config.Address, s.Port())
 	return s, nil
@@ -87,8 +97,10 @@ func (s *Server) URL() string {
 // returns nil. It blocks, and may be called once.
 func (s *Server) Serve(ctx context.Context) error {
 	defer s.stop()
+	var open connections
 	web := &http.Server{
-		Handler:           s.routes(),
+		Handler:           s.lastOnConnection(s.routes()),
+		ConnState:         open.track,
 		MaxHeaderBytes:    maxHeaderBytes,
 		ReadHeaderTimeout: readHeaderTimeout,
 		ReadTimeout:       readTimeout,
@@ -103,11 +115,6 @@ func (s *Server) Serve(ctx context.Context) error {
 		return err
 	case <-ctx.Done():
 	}
-	s.stop()
-	deadline, cancel := context.WithTimeout(context.Background(), s.config.DrainTimeout)
-	defer cancel()
-	if web.Shutdown(deadline) != nil {
-		s.config.Logger.Warn(fmt.Sprintf("Requests still open after %s were cut off", s.config.DrainTimeout))
-	}
+	s.drain(web, &open)
 	return nil
 }
