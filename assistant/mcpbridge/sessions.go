@@ -1,0 +1,124 @@
+package mcpbridge
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+const (
+	maxSessions = 1000
+	sessionIdle = time.Hour
+)
+
+var errTooManySessions = errors.New("too many MCP sessions are in use: close one, or try again later")
+
+// sessions bounds the SDK's sessions in number and age. The SDK's own timeout
+// would also end a client that holds a stream open and has nothing to ask.
+type sessions struct {
+	running context.Context
+
+	mu   sync.Mutex
+	byID map[string]*session
+}
+
+type session struct {
+	*mcp.ServerSession
+	who      string
+	requests int // under way, open streams too
+	lastUsed time.Time
+	expiry   *time.Timer // runs while there are no requests
+}
+
+func newSessions(running context.Context) *sessions {
+	s := &sessions{running: running, byID: map[string]*session{}}
+	context.AfterFunc(running, func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		for _, open := range s.byID {
+			s.expireIfIdle(open)
+		}
+	})
+	return s
+}
+
+// admit registers a new session, and ends an idle one if there is no room.
+func (s *sessions) admit(added *mcp.ServerSession, who string) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.byID[added.ID()] != nil {
+		return nil // the SDK refuses a second initialize
+	}
+	if len(s.byID) >= maxSessions {
+		spare := s.leastNeeded()
+		if spare == nil {
+			return errTooManySessions
+		}
+		delete(s.byID, spare.ID())
+		spare.expiry.Reset(0)
+	}
+	open := &session{ServerSession: added, who: who, lastUsed: time.Now()}
+	open.expiry = time.AfterFunc(sessionIdle, func() { _ = added.Close() })
+	s.byID[added.ID()] = open
+	go func() {
+		_ = added.Wait()
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		delete(s.byID, added.ID())
+		open.expiry.Stop()
+	}()
+	return nil
+}
+
+// leastNeeded is the longest idle session of the credential that has the most,
+// so that a client which leaks sessions loses only its own.
+func (s *sessions) leastNeeded() (spare *session) {
+	held := map[string]int{}
+	for _, open := range s.byID {
+		held[open.who]++
+	}
+	for _, open := range s.byID {
+		if open.requests > 0 {
+			continue
+		}
+		if spare == nil || held[open.who] > held[spare.who] || held[open.who] == held[spare.who] && open.lastUsed.Before(spare.lastUsed) {
+			spare = open
+		}
+	}
+	return spare
+}
+
+// use keeps a session alive until release is called. It returns nil for a
+// session that is unknown, or was opened with another credential.
+func (s *sessions) use(id, who string) (release func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	open := s.byID[id]
+	if open == nil || open.who != who {
+		return nil
+	}
+	open.requests++
+	open.expiry.Stop()
+	return func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		open.requests--
+		open.lastUsed = time.Now()
+		if s.byID[id] == open {
+			s.expireIfIdle(open)
+		}
+	}
+}
+
+func (s *sessions) expireIfIdle(open *session) {
+	switch {
+	case open.requests > 0:
+	case s.running.Err() != nil:
+		open.expiry.Reset(0)
+	default:
+		open.expiry.Reset(sessionIdle)
+	}
+}
