@@ -18,6 +18,9 @@ node_modules: package.json package-lock.json
 
 js: node_modules
 	go run ./workerhost/internal/js/bundle $(JS_PARTS)
+	rm -rf pluginsdk/js/*/dist
+	npx tsc -p pluginsdk/js/plugin-sdk
+	npx tsc -p pluginsdk/js/core
 
 typecheck: node_modules
 	@set -e; for config in $(TSCONFIGS); do echo "tsc $$config"; npx tsc --noEmit -p $$config; done

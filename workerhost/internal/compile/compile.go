@@ -53,7 +53,7 @@ func Build(request Request) (*Bundle, error) {
 	files := &sources{folder: folder, entry: entry}
 
 	// The first plugin to answer an import wins: modules that the host supplies go before the folder's.
-	plugins := []api.Plugin{files.plugin()}
+	plugins := []api.Plugin{supplied(), files.plugin()}
 
 	result := api.Build(api.BuildOptions{
 		// The stub lets the module's code, top-level await included, be the body of an async function.

@@ -1,0 +1,48 @@
+// The worker's half of `sidecar plugin test`. A worker cannot call another, so the host drives:
+// each call of `start` or `resume` returns the test's outcome, or a tool call that it waits for.
+/** @internal */
+export const tests = [];
+class Run {
+    calls = [];
+    outcome;
+    wake = () => { };
+    constructor(body) {
+        const finished = Promise.resolve().then(body).then(() => ({ done: true }));
+        const settle = () => ((this.outcome = finished), this.wake());
+        finished.then(settle, settle);
+    }
+    ask(tool, args) {
+        return new Promise((answer, refuse) => (this.calls.push({ tool, args, answer, refuse }), this.wake()));
+    }
+    reply({ result, error }) {
+        const call = this.calls.shift();
+        if (error)
+            call?.refuse(new Error(error));
+        else
+            call?.answer(result);
+    }
+    async next() {
+        if (!this.outcome && this.calls.length === 0)
+            await new Promise((wake) => (this.wake = wake));
+        const [call] = this.calls;
+        if (!this.outcome && call)
+            return { tool: call.tool, args: call.args };
+        await this.outcome;
+        if (call)
+            throw new Error(`the test ended before callTool("${call.tool}") did: await it`);
+        return { done: true };
+    }
+}
+let current;
+/** @internal */
+export async function askHost(tool, args) {
+    if (!current)
+        throw new Error('callTool works only inside a test that "sidecar plugin test" runs');
+    return current.ask(String(tool), JSON.stringify(args));
+}
+/** @internal */
+export const aiTools = {
+    list: () => tests.map(({ name, run }) => ({ name, skipped: !run })),
+    start: ({ index }) => (current = new Run(tests[index].run)).next(),
+    resume: (reply) => (current.reply(reply), current.next()),
+};

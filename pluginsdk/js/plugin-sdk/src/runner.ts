@@ -1,0 +1,58 @@
+// The worker's half of `sidecar plugin test`. A worker cannot call another, so the host drives:
+// each call of `start` or `resume` returns the test's outcome, or a tool call that it waits for.
+
+type Step = { done: true } | { tool: string; args: string }
+
+/** @internal */
+export const tests: { name: string; run?: () => unknown }[] = []
+
+class Run {
+  private readonly calls: { tool: string; args: string; answer: (result: any) => void; refuse: (error: Error) => void }[] = []
+  private outcome?: Promise<Step>
+  private wake = () => {}
+
+  constructor(body: () => unknown) {
+    const finished = Promise.resolve().then(body).then((): Step => ({ done: true }))
+    const settle = () => ((this.outcome = finished), this.wake())
+    finished.then(settle, settle)
+  }
+
+  ask(tool: string, args: string): Promise<any> {
+    return new Promise((answer, refuse) => (this.calls.push({ tool, args, answer, refuse }), this.wake()))
+  }
+
+  reply({ result, error }: Reply): void {
+    const call = this.calls.shift()
+    if (error) call?.refuse(new Error(error))
+    else call?.answer(result)
+  }
+
+  async next(): Promise<Step> {
+    if (!this.outcome && this.calls.length === 0) await new Promise<void>((wake) => (this.wake = wake))
+    const [call] = this.calls
+    if (!this.outcome && call) return { tool: call.tool, args: call.args }
+    await this.outcome
+    if (call) throw new Error(`the test ended before callTool("${call.tool}") did: await it`)
+    return { done: true }
+  }
+}
+
+interface Reply {
+  result?: unknown
+  error?: string
+}
+
+let current: Run | undefined
+
+/** @internal */
+export async function askHost(tool: string, args: object): Promise<any> {
+  if (!current) throw new Error('callTool works only inside a test that "sidecar plugin test" runs')
+  return current.ask(String(tool), JSON.stringify(args))
+}
+
+/** @internal */
+export const aiTools = {
+  list: () => tests.map(({ name, run }) => ({ name, skipped: !run })),
+  start: ({ index }: { index: number }) => (current = new Run(tests[index]!.run!)).next(),
+  resume: (reply: Reply) => (current!.reply(reply), current!.next()),
+}

@@ -1,0 +1,125 @@
+import { cad, type Drawing, type Program, type Toolpath } from "./cad.js"
+import { type Capability, effectiveCapabilities, missingCapabilities } from "./capabilities.js"
+import type { CommandContribution, ExportContribution, PluginManifest } from "./manifest.js"
+import { Document } from "./patch.js"
+import type { CommandHandler, Json, Logger, PluginContext, PluginModule, StorageSurface, UiSurface } from "./plugin.js"
+import { storageKey, storageNamespace } from "./storage.js"
+
+export interface TestHostOptions {
+  manifest: PluginManifest
+  /** Defaults to all that the manifest asks for. */
+  granted?: readonly Capability[]
+  drawing?: Drawing
+  toolpaths?: readonly Toolpath[]
+  /** By the id of a toolpath, or as a list that is searched for it. */
+  programs?: Readonly<Record<string, Program>> | readonly Program[]
+  config?: Record<string, Json>
+}
+
+export interface TestHost {
+  readonly context: PluginContext
+  /** Runs `activate`. The function that it resolves to runs the cleanup, then `deactivate`. */
+  activate(plugin: PluginModule | { default: PluginModule }): Promise<() => Promise<void>>
+  /** The drawing as it is now. */
+  drawing(): Drawing
+  /** What the plugin has registered. */
+  readonly ui: { readonly commands: readonly CommandContribution[]; readonly panels: readonly ExportContribution[] }
+  /** The storage when the host was made. `context.storage` is the live one. */
+  readonly storage: ReadonlyMap<string, string>
+  /** What the plugin gave to `context.log`. */
+  readonly logs: readonly { level: keyof Logger; values: unknown[] }[]
+  /** Sets the handler of a command. */
+  on(id: string, handler: CommandHandler): void
+  /** Runs a command: its handler, or else the plugin's `commands[id]`. */
+  invoke(id: string, args?: unknown): Promise<any>
+}
+
+/** Values reach and leave the real host as JSON, so the two sides never share one. */
+const copy = <T>(value: T): T => (value === undefined ? value : JSON.parse(JSON.stringify(value)))
+
+function memoryStorage(pluginId: string, stored: Map<string, string>): StorageSurface {
+  return {
+    get: (key) => stored.get(storageKey(pluginId, key)),
+    set(key, value) {
+      if (typeof value !== "string") throw new TypeError("a stored value must be a string: use JSON.stringify")
+      stored.set(storageKey(pluginId, key), value)
+    },
+    delete: (key) => void stored.delete(storageKey(pluginId, key)),
+    keys: () => [...stored.keys()].map((key) => key.slice(storageNamespace(pluginId).length)).sort(),
+  }
+}
+
+function findProgram(programs: TestHostOptions["programs"] = {}, toolpathId: string): Program | undefined {
+  const byId = Object.entries(programs).find(([id]) => id === toolpathId && !Array.isArray(programs))
+  return byId?.[1] ?? Object.values(programs).find((program) => program.toolpaths.some(({ id }) => id === toolpathId))
+}
+
+function register<T extends { id: string }>(all: T[], one: T): void {
+  const index = all.findIndex(({ id }) => id === one.id)
+  all[index < 0 ? all.length : index] = copy(one)
+}
+
+/** A host in memory, with the real one's rules for capabilities, keys and patches. */
+export function createTestHost(options: TestHostOptions): TestHost {
+  const { manifest, granted = manifest.capabilities } = options
+  const unasked = missingCapabilities(granted, manifest.capabilities)
+  if (unasked.length > 0) throw new RangeError(`cannot grant ${unasked.join(", ")}: the manifest of ${manifest.id} does not ask for it`)
+
+  const capabilities = effectiveCapabilities(granted)
+  const document = new Document(copy(options.drawing) ?? cad.emptyDrawing("drawing", "Untitled"))
+  const stored = new Map<string, string>()
+  const handlers = new Map<string, CommandHandler>()
+  const ui = { commands: [] as CommandContribution[], panels: [] as ExportContribution[] }
+  const logs: { level: keyof Logger; values: unknown[] }[] = []
+  let commands: Record<string, CommandHandler> = {}
+
+  const read = () => copy(document.read())
+  const logger = (level: keyof Logger) => (...values: unknown[]) => void logs.push({ level, values })
+  const given = <T>(capability: Capability, members: T) => (capabilities.includes(capability) ? members : {})
+  const uiSurface: UiSurface = {
+    registerCommand(command, handler) {
+      register(ui.commands, command)
+      if (handler) handlers.set(command.id, handler)
+    },
+    registerPanel: (panel) => register(ui.panels, panel),
+  }
+  const context: PluginContext = {
+    pluginId: manifest.id,
+    capabilities,
+    config: copy(options.config ?? {}),
+    log: { debug: logger("debug"), info: logger("info"), warn: logger("warn"), error: logger("error") },
+    ...given("drawing:read", { drawing: { read, ...given("drawing:write", { patch: (patch: unknown) => document.apply(copy(patch)) }) } }),
+    ...given("toolpath:read", {
+      toolpath: { list: () => copy([...(options.toolpaths ?? [])]), program: (id: string) => copy(findProgram(options.programs, id)) },
+    }),
+    ...given("storage", { storage: memoryStorage(manifest.id, stored) }),
+    ...given("ui:panel", { ui: uiSurface }),
+  }
+
+  return {
+    context, ui, logs,
+    drawing: read,
+    storage: new Map(stored),
+    on: (id, handler) => void handlers.set(id, handler),
+    async activate(plugin: PluginModule & { default?: PluginModule }) {
+      const ownerOf = (name: keyof PluginModule) => (plugin[name] ? plugin : (plugin.default ?? plugin))
+      commands = { ...plugin.default?.commands, ...plugin.commands }
+      const cleanup = await ownerOf("activate").activate?.(context)
+      let stopped = false
+      return async () => {
+        if (stopped) return
+        stopped = true
+        try {
+          if (typeof cleanup === "function") await cleanup()
+        } finally {
+          await ownerOf("deactivate").deactivate?.()
+        }
+      }
+    },
+    async invoke(id, args = {}) {
+      const handler = handlers.get(id) ?? (Object.hasOwn(commands, id) ? commands[id] : undefined)
+      if (!handler) throw new Error(`Plugin ${manifest.id} has no command "${id}"`)
+      return copy(await handler(copy(args)))
+    },
+  }
+}

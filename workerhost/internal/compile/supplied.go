@@ -1,0 +1,50 @@
+package compile
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/pluginhost/pluginhost/internal/suggest"
+	"github.com/pluginhost/pluginhost/pluginsdk"
+	sdk "github.com/pluginhost/pluginhost/pluginsdk/js"
+)
+
+// sdkScope is the esbuild namespace of the packages that the host supplies.
+const sdkScope = "@cadcamfun"
+
+// supplied answers imports of the SDK with the host's own copy, even where the
+// plugin has installed one, so that the two always agree.
+func supplied() api.Plugin {
+	modules := map[string]string{
+		"@cadcamfun/core":            "core/dist/cad.js",
+		"@cadcamfun/plugin-sdk":      "plugin-sdk/dist/index.js",
+		"@cadcamfun/plugin-sdk/test": "plugin-sdk/dist/test.js",
+	}
+	found := func(file string) api.OnResolveResult {
+		return api.OnResolveResult{Namespace: sdkScope, Path: file, SideEffects: api.SideEffectsFalse}
+	}
+	return api.Plugin{Name: "supplied", Setup: func(build api.PluginBuild) {
+		build.OnResolve(api.OnResolveOptions{Filter: `^@cadcamfun/(core|plugin-sdk)(/|$)`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+			if file, ok := modules[args.Path]; ok {
+				return found(file), nil
+			}
+			names := slices.Sorted(maps.Keys(modules))
+			return api.OnResolveResult{Errors: failure(pluginsdk.Problem{
+				Message:    fmt.Sprintf("cannot import %q: the host supplies only %s", args.Path, strings.Join(names, ", ")),
+				Suggestion: suggest.DidYouMean(args.Path, names),
+			})}, nil
+		})
+		build.OnResolve(api.OnResolveOptions{Filter: ".*", Namespace: sdkScope}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+			return found(path.Join(path.Dir(args.Importer), args.Path)), nil
+		})
+		build.OnLoad(api.OnLoadOptions{Filter: ".*", Namespace: sdkScope}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+			code, err := sdk.Packages.ReadFile(args.Path)
+			return api.OnLoadResult{Contents: new(string(code))}, err
+		})
+	}}
+}
