@@ -21,7 +21,7 @@ func (s *Server) identify(secret string) (credential, bool) {
 	if subtle.ConstantTimeCompare([]byte(secret), []byte(s.config.Token.Secret)) == 1 {
 		return credential{who: "owner"}, true
 	}
-	return credential{}, false
+	return s.identifyBridge(secret)
 }
 
 // forBridge lets through every valid credential, bridge tokens too.

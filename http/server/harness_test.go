@@ -12,6 +12,7 @@ import (
 
 	"github.com/pluginhost/pluginhost/assistant/catalog"
 	"github.com/pluginhost/pluginhost/assistant/schema"
+	"github.com/pluginhost/pluginhost/http/token"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 )
 
@@ -31,6 +32,9 @@ func start(t testing.TB, config Config) *running {
 	config.Address, config.Token.Secret, config.Logger = "127.0.0.1:0", ownerToken, slog.New(slog.DiscardHandler)
 	if config.Catalog == nil {
 		config.Catalog = catalogOf(echoTool("echo", pluginsdk.Read), echoTool("save", pluginsdk.Write))
+	}
+	if config.BridgeTokens == nil {
+		config.BridgeTokens = token.New(t.TempDir())
 	}
 	s, err := Listen(config)
 	if err != nil {

@@ -13,6 +13,9 @@ import (
 	"time"
 
 	"github.com/pluginhost/pluginhost/assistant/catalog"
+	"github.com/pluginhost/pluginhost/assistant/chat"
+	"github.com/pluginhost/pluginhost/assistant/chat/model"
+	"github.com/pluginhost/pluginhost/http/token"
 )
 
 // DefaultAddress is where a server listens unless it is told otherwise.
@@ -26,7 +29,7 @@ const (
 	idleTimeout = 2 * time.Minute
 )
 
-// Config describes a server. Catalog and Token are required.
+// Config describes a server. Catalog, Token and BridgeTokens are required.
 type Config struct {
 	// Address is host:port, DefaultAddress by default. Port 0 picks a free one.
 	Address string
@@ -47,14 +50,23 @@ type Config struct {
 	Logger *slog.Logger
 
 	Catalog *catalog.Catalog
+	// BridgeTokens are accepted beside Token, on the action routes and /mcp.
+	BridgeTokens *token.Store
+	// Model answers in chats. Without one, the chat route says what to set.
+	Model *model.Client
+	// StatelessMCP keeps no MCP sessions, so that copies can share a load balancer.
+	StatelessMCP bool
+	// Version is the sidecar's own.
+	Version string
 }
 
 // Server answers on one listener.
 type Server struct {
-	config   Config
-	listener *net.TCPListener
-	sites    *sites
-	draining atomic.Bool
+	config    Config
+	listener  *net.TCPListener
+	sites     *sites
+	assistant *chat.Assistant
+	draining  atomic.Bool
 	// stopping ends when the server stops accepting. Streams with no end of their own watch it.
 	stopping context.Context
 	stop     context.CancelFunc
@@ -77,6 +89,7 @@ func Listen(config Config) (*Server, error) {
 	}
 	s := &Server{config: config, listener: listener.(*net.TCPListener), sites: sites}
 	s.stopping, s.stop = context.WithCancel(context.Background())
+	s.assistant = chat.New(s.stopping, config.Catalog, config.Model)
 	sites.addListener(config.Address, s.Port())
 	return s, nil
 }

@@ -1,0 +1,61 @@
+package server
+
+import (
+	"errors"
+	"math"
+	"net/http"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/pluginhost/pluginhost/http/token"
+)
+
+func (s *Server) identifyBridge(secret string) (credential, bool) {
+	info, err := s.config.BridgeTokens.Check(secret)
+	if err != nil && !errors.Is(err, token.ErrUnknown) {
+		s.config.Logger.Warn("Bridge tokens cannot be checked: " + err.Error())
+	}
+	return credential{who: "bridge:" + info.ID, bridgeOnly: true}, err == nil
+}
+
+func (s *Server) createBridgeToken(w http.ResponseWriter, r *http.Request, _ string) {
+	var request struct {
+		Name string   `json:"name"`
+		Days *float64 `json:"days"`
+	}
+	if !readJSON(w, r, &request) {
+		return
+	}
+	days := token.DefaultDays
+	if request.Days != nil {
+		days = 0 // which Create refuses
+		if *request.Days == math.Trunc(*request.Days) && math.Abs(*request.Days) < math.MaxInt32 {
+			days = int(*request.Days)
+		}
+	}
+	info, secret, err := s.config.BridgeTokens.Create(request.Name, days)
+	answerBridgeTokens(w, r, map[string]any{"info": info, "token": secret}, err)
+}
+
+func (s *Server) listBridgeTokens(w http.ResponseWriter, r *http.Request, _ string) {
+	infos, err := s.config.BridgeTokens.List()
+	answerBridgeTokens(w, r, infos, err)
+}
+
+func (s *Server) revokeBridgeToken(w http.ResponseWriter, r *http.Request, _ string) {
+	err := s.config.BridgeTokens.Revoke(chi.URLParam(r, "id"))
+	answerBridgeTokens(w, r, map[string]string{"message": "The bridge token is revoked."}, err)
+}
+
+func answerBridgeTokens(w http.ResponseWriter, r *http.Request, answer any, err error) {
+	switch {
+	case err == nil:
+		writeJSON(w, http.StatusOK, answer)
+	case errors.Is(err, token.ErrInvalid):
+		writeError(w, r, http.StatusBadRequest, err.Error())
+	case errors.Is(err, token.ErrUnknown):
+		writeError(w, r, http.StatusNotFound, err.Error())
+	default:
+		writeError(w, r, http.StatusInternalServerError, err.Error())
+	}
+}
