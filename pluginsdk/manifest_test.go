@@ -32,7 +32,7 @@ func manifestCases(t testing.TB) []manifestCase {
 		Base  map[string]any `json:"base"`
 		Cases []manifestCase `json:"cases"`
 	}
-	if err := jsonfile.Load("testdata/manifest.cases.json", &table); err != nil {
+	if err := jsonfile.Load("testdata/contract/manifest.cases.json", &table); err != nil {
 		t.Fatal(err)
 	}
 	for i, c := range table.Cases {
