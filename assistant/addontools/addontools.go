@@ -1,0 +1,104 @@
+// Package addontools keeps the tools of enabled add-ons in the catalog.
+package addontools
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/pluginhost/pluginhost/assistant/catalog"
+	"github.com/pluginhost/pluginhost/internal/plaintext"
+	"github.com/pluginhost/pluginhost/workerhost/addon"
+)
+
+// Polling also sees a package that appears, and a directory that is swapped or
+// shared over a network. Calls do not depend on it: each checks consent itself.
+const pollInterval = 400 * time.Millisecond
+
+// Source is safe for concurrent use.
+type Source struct {
+	addons  *addon.Registry
+	catalog *catalog.Catalog
+	logger  *slog.Logger
+
+	mu       sync.Mutex
+	loaded   map[version][]*catalog.Tool
+	reported []string
+}
+
+type version struct{ dir, digest, runtime string }
+
+// New returns a source with no tools yet. logger, which may be nil, is told
+// once of each reason why a chosen add-on does not run.
+func New(addons *addon.Registry, tools *catalog.Catalog, logger *slog.Logger) *Source {
+	return &Source{addons: addons, catalog: tools, logger: cmp.Or(logger, slog.New(slog.DiscardHandler))}
+}
+
+// Sync brings the catalog up to date. An unchanged add-on keeps its entries.
+func (s *Source) Sync() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var problems []string
+	chosen, err := s.addons.Chosen()
+	if err != nil {
+		problems = append(problems, err.Error())
+	}
+	var tools []*catalog.Tool
+	loaded := map[version][]*catalog.Tool{}
+	for _, a := range chosen {
+		if a.State != addon.Enabled {
+			problems = append(problems, a.Refusal().Error())
+			continue
+		}
+		key := version{a.Dir, a.Digest, a.Runtime()}
+		if loaded[key] = s.loaded[key]; loaded[key] == nil {
+			loaded[key] = s.toolsOf(a)
+		}
+		tools = append(tools, loaded[key]...)
+	}
+	s.catalog.Set(catalog.Addon, tools)
+	for _, problem := range problems {
+		if !slices.Contains(s.reported, problem) {
+			s.logger.Warn(plaintext.Line(problem))
+		}
+	}
+	s.loaded, s.reported = loaded, problems
+}
+
+// Watch follows addons.json and the add-ons' files, and blocks until ctx ends.
+func (s *Source) Watch(ctx context.Context) {
+	for tick := time.Tick(pollInterval); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick:
+			s.Sync()
+		}
+	}
+}
+
+// List describes every add-on, sorted by name, and runs none of their code. An
+// error is about addons.json, and comes with the list.
+func (s *Source) List() ([]Status, error) {
+	addons, err := s.addons.List()
+	statuses := make([]Status, len(addons))
+	for i, a := range addons {
+		statuses[i] = statusOf(a)
+	}
+	return statuses, err
+}
+
+// SetEnabled enables an add-on, which probes it, or disables it. The catalog
+// has followed when it returns. See addon.Registry.Enable for the errors.
+func (s *Source) SetEnabled(ctx context.Context, name string, enabled bool) (err error) {
+	if enabled {
+		_, err = s.addons.Enable(ctx, name)
+	} else {
+		err = s.addons.Disable(name)
+	}
+	s.Sync()
+	return err
+}

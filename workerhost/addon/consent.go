@@ -1,0 +1,165 @@
+package addon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/pluginhost/pluginhost/internal/jsonfile"
+)
+
+const maxProbeSeconds = 20
+
+// choices is addons.json. Its shape is aamio's, so other keys are kept.
+type choices struct {
+	Enabled []string           `json:"enabled"`
+	Consent map[string]consent `json:"consent,omitempty"`
+	Other   jsontext.Value     `json:",embed"`
+}
+
+// consent is what a person enabled.
+type consent struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+	Digest  string `json:"digest"`
+}
+
+func (c *choices) has(pkg string) bool { return slices.Contains(c.Enabled, pkg) }
+
+func (c *choices) remove(matches func(pkg string) bool) {
+	c.Enabled = slices.DeleteFunc(c.Enabled, matches)
+	for pkg := range c.Consent {
+		if !c.has(pkg) {
+			delete(c.Consent, pkg)
+		}
+	}
+}
+
+func (r *Registry) choicesPath() string { return filepath.Join(r.config.DataDir, "addons.json") }
+
+// readChoices returns no choices, never nil, with an error.
+func (r *Registry) readChoices() (*choices, error) {
+	var c choices
+	if err := jsonfile.Load(r.choicesPath(), &c); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return &choices{}, fmt.Errorf("%w (no add-on runs until this file is repaired or deleted)", err)
+	}
+	return &c, nil
+}
+
+// Enable probes an add-on, and records consent to its present files. The
+// error is a *Refusal or a *Failure when the add-on is the cause.
+func (r *Registry) Enable(ctx context.Context, name string) (*Addon, error) {
+	found, err := r.Find(name)
+	if err != nil {
+		return nil, err
+	}
+	if found.Manifest == nil || found.State == Broken {
+		return nil, found.Refusal()
+	}
+	// Load it again as chosen, so that the manifest is read under its digest.
+	a := r.load(installation{found.Package, found.Name, found.Source, found.Dir}, &choices{Enabled: []string{found.Package}})
+	if a.State != Changed {
+		return nil, a.Refusal()
+	}
+	if sameFile(a.Dir, r.config.DataDir) || sameFile(a.Dir, r.config.StateDir) {
+		return nil, refuse("addon_broken", "%s is the sidecar's own directory: give the add-on a folder of its own.", a.Dir)
+	}
+	if err := r.probe(ctx, a); err != nil {
+		return nil, err
+	}
+	if digest, err := r.usageOf(a.Dir).files.Sum(); err != nil || digest != a.Digest {
+		return nil, refuse("addon_changed", "The files in %s changed during the probe. An add-on must write to its state_dir, not to its own folder.", a.Dir)
+	}
+	err = jsonfile.Update(r.choicesPath(), 0o644, func(c *choices) error {
+		// One name is one add-on: this replaces a copy that has moved or broken.
+		c.remove(func(pkg string) bool { return pkg != a.Package && c.Consent[pkg].Name == a.Name })
+		if !c.has(a.Package) {
+			c.Enabled = append(c.Enabled, a.Package)
+		}
+		if c.Consent == nil {
+			c.Consent = map[string]consent{}
+		}
+		c.Consent[a.Package] = consent{a.Name, a.Version, a.Digest}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return a.set(Enabled, ""), nil
+}
+
+func (r *Registry) probe(ctx context.Context, a *Addon) error {
+	answer, err := r.run(ctx, a, request{Kind: "probe", Name: "probe", Arguments: jsontext.Value("{}"), DeadlineSeconds: min(*a.Manifest.DeadlineSeconds, maxProbeSeconds)}, nil)
+	if err != nil {
+		return err
+	}
+	type greeting struct {
+		OK       bool    `json:"ok"`
+		Name     string  `json:"name"`
+		Version  string  `json:"version"`
+		Contract float64 `json:"aamio_addon"`
+	}
+	var got greeting
+	want := greeting{true, a.Name, a.Version, contract}
+	if json.Unmarshal(answer.Result, &got) != nil || got != want || answer.IsError {
+		expected, _ := json.Marshal(want)
+		return a.failure(Failed, answer.Stderr, "answered the probe with %.200s and exit code %d, and must answer %s", answer.JSON(), answer.ExitCode, expected)
+	}
+	return nil
+}
+
+// Disable withdraws consent, from a broken or missing add-on too.
+func (r *Registry) Disable(name string) error {
+	chosen, err := r.Chosen()
+	if err != nil {
+		return err
+	}
+	chosen = slices.DeleteFunc(chosen, func(a *Addon) bool { return a.Name != name && a.Package != name })
+	if len(chosen) == 0 {
+		_, err := r.Find(name)
+		return err
+	}
+	return jsonfile.Update(r.choicesPath(), 0o644, func(c *choices) error {
+		c.remove(func(pkg string) bool {
+			return slices.ContainsFunc(chosen, func(a *Addon) bool { return a.Package == pkg })
+		})
+		return nil
+	})
+}
+
+// checkConsent makes sure that a is enabled at this moment, with the files it has at this moment.
+func (r *Registry) checkConsent(a *Addon) error {
+	if a.State != Enabled {
+		return a.Refusal()
+	}
+	choices, err := r.readChoices()
+	if err != nil {
+		return refuse("addon_disabled", "%v.", err)
+	}
+	now := *a
+	if !choices.has(a.Package) {
+		return now.set(Disabled, "").Refusal()
+	}
+	if digest, err := r.usageOf(a.Dir).files.Sum(); err != nil || digest != a.Digest || choices.Consent[a.Package].Digest != digest {
+		return now.set(Changed, filesChanged).Refusal()
+	}
+	return nil
+}
+
+// Refusal says why an add-on that is not Enabled does not run.
+func (a *Addon) Refusal() *Refusal {
+	reason := "addon_" + string(a.State)
+	switch a.State {
+	case Disabled:
+		return refuse(reason, `The add-on %s is not enabled. If you trust it, run "sidecar addon enable %[1]s".`, a.Name)
+	case Changed:
+		return refuse(reason, `The add-on %s does not run: %s. If you trust it as it is now, run "sidecar addon enable %[1]s".`, a.Name, a.Reason)
+	}
+	return refuse(reason, "The add-on %s is %s: %s.", a.Name, a.State, a.Reason)
+}

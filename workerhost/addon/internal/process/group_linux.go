@@ -1,0 +1,66 @@
+package process
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"strconv"
+
+	"golang.org/x/sys/unix"
+)
+
+// Runtimes reserve far more than they touch (thread stacks, heaps), so the
+// kernel's limit is only a backstop between two measurements of memory.
+const reserveFactor = 4
+
+// confine caps the group's data segments, and has the kernel kill the group
+// when this process ends, even by SIGKILL. Pdeathsig would reach the leader
+// only. Instead we hold both ends of a pipe whose "I/O is possible" signal is
+// SIGKILL to the group: whichever end closes first raises it on the other.
+func (g *group) confine(maxMemory int64) error {
+	reserve := uint64(maxMemory) * reserveFactor
+	// This fails if the program has exited already, or has a lower limit.
+	_ = unix.Prlimit(g.leader, unix.RLIMIT_DATA, &unix.Rlimit{Cur: reserve, Max: reserve}, nil)
+
+	var ends [2]int
+	if err := unix.Pipe2(ends[:], unix.O_CLOEXEC); err != nil {
+		return err
+	}
+	g.release = func() {
+		_ = unix.Close(ends[0])
+		_ = unix.Close(ends[1])
+	}
+	for _, end := range ends {
+		for _, setting := range [][2]int{{unix.F_SETOWN, -g.leader}, {unix.F_SETSIG, int(unix.SIGKILL)}, {unix.F_SETFL, unix.O_ASYNC}} {
+			_, _ = unix.FcntlInt(uintptr(end), setting[0], setting[1]) // kill does not depend on it
+		}
+	}
+	return nil
+}
+
+// memory sums what the session's processes hold, leaving out mapped files.
+func (g *group) memory() (total int64) {
+	proc, err := os.Open("/proc")
+	if err != nil {
+		return 0
+	}
+	defer proc.Close()
+	names, _ := proc.Readdirnames(-1)
+	for _, name := range names {
+		pid, err := strconv.Atoi(name)
+		if err != nil {
+			continue
+		}
+		if session, _ := unix.Getsid(pid); session != g.leader {
+			continue
+		}
+		status, _ := os.ReadFile("/proc/" + name + "/status")
+		for _, field := range []string{"\nRssAnon:", "\nRssShmem:"} {
+			var kilobytes int64
+			_, value, _ := bytes.Cut(status, []byte(field))
+			_, _ = fmt.Fscan(bytes.NewReader(value), &kilobytes)
+			total += kilobytes << 10
+		}
+	}
+	return total
+}

@@ -1,0 +1,9 @@
+//go:build unix && !linux
+
+package process
+
+// These systems cannot limit another process's memory, or tie its life to ours.
+
+func (*group) confine(int64) error { return nil }
+
+func (*group) memory() int64 { return 0 }

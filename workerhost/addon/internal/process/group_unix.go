@@ -1,0 +1,42 @@
+//go:build unix
+
+package process
+
+import (
+	"os"
+	"os/exec"
+	"syscall"
+)
+
+// group is a session: its leader's pid is also the id of its first process group.
+type group struct {
+	leader  int
+	release func()
+}
+
+func start(cmd *exec.Cmd, maxMemory int64) (*group, error) {
+	// A session of its own also keeps the program off our terminal.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	g := &group{leader: cmd.Process.Pid, release: func() {}}
+	if err := g.confine(maxMemory); err != nil {
+		g.kill()
+		_ = cmd.Wait()
+		return nil, err
+	}
+	return g, nil
+}
+
+func (g *group) kill() {
+	_ = syscall.Kill(-g.leader, syscall.SIGKILL)
+	g.release()
+}
+
+func exitCode(state *os.ProcessState) int {
+	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return 128 + int(status.Signal())
+	}
+	return state.ExitCode()
+}
