@@ -21,8 +21,12 @@ type simple struct {
 // either is a schema for what a or b allows. a may be nil.
 func either(a, b *simple) *simple {
 	switch {
-	case a == nil:
+	case a == nil || reflect.DeepEqual(a, b):
 		return b
+	case a.Enum != nil && b.Enum != nil:
+		a.Enum = append(a.Enum, b.Enum...)
+		a.Description = strings.TrimSpace(a.Description + " " + b.Description)
+		return a
 	case a.AnyOf != nil && a.Type == "":
 		a.AnyOf = append(a.AnyOf, b)
 		return a
@@ -54,7 +58,16 @@ func (s *simple) setTypes(types []string) {
 		whole := *s
 		*s = simple{Description: whole.Description}
 		for _, name := range slices.Compact(slices.Sorted(slices.Values(types))) {
-			s.AnyOf = append(s.AnyOf, &simple{Type: name, Enum: whole.Enum, Properties: whole.Properties, Required: whole.Required, Items: whole.Items})
+			branch := &simple{Type: name}
+			switch name {
+			case "object":
+				branch.Properties, branch.Required = whole.Properties, whole.Required
+			case "array":
+				branch.Items = whole.Items
+			case "string":
+				branch.Enum = whole.Enum
+			}
+			s.AnyOf = append(s.AnyOf, branch)
 		}
 	case s.Type == "" && s.Properties != nil:
 		s.Type = "object"
@@ -79,7 +92,7 @@ func (s *simple) flatten() {
 			case i < 0:
 				s.Properties = append(s.Properties, p)
 			case i >= own:
-				s.Properties[i].schema = widen(s.Properties[i].schema, p.schema)
+				s.Properties[i].schema = either(s.Properties[i].schema, p.schema)
 			}
 		}
 		if len(branch.Required) > 0 {
@@ -94,18 +107,6 @@ func (s *simple) flatten() {
 	if len(sets) == len(branches) {
 		s.Description = strings.TrimSpace(s.Description + " Give " + strings.Join(sets, ", or ") + ".")
 	}
-}
-
-// widen is either, for a property that several branches have, such as a union's tag.
-func widen(a, b *simple) *simple {
-	switch {
-	case reflect.DeepEqual(a, b):
-		return a
-	case a.Enum != nil && b.Enum != nil:
-		a.Enum = append(a.Enum, b.Enum...)
-		return a
-	}
-	return either(a, b)
 }
 
 // tidy adds what servers insist on, and drops what does not go with the type.

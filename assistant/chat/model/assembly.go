@@ -76,6 +76,7 @@ type assembly struct {
 	text, reasoning strings.Builder
 	calls           []*partialCall
 	finishReason    string
+	begun           bool // a choice has come
 }
 
 type partialCall struct {
@@ -91,6 +92,7 @@ func (a *assembly) add(data []byte, onText func(string)) error {
 	if len(next.Choices) == 0 { // usage, or a content filter's notes
 		return nil
 	}
+	a.begun = true
 	choice := next.Choices[0]
 	if choice.Message != nil && a.text.Len() == 0 && len(a.calls) == 0 {
 		choice.Delta = *choice.Message
@@ -147,7 +149,7 @@ func (a *assembly) continued(piece fragment) *partialCall {
 			continue
 		}
 		if piece.Index == nil || call.index != nil && *call.index == *piece.Index {
-			if piece.ID == "" && name != "" && name != call.Name && (len(call.Arguments) > 0 || call.ID == "" && call.Name != "") {
+			if name != "" && call.Name != "" && name != call.Name && (len(call.Arguments) > 0 || call.ID == "") {
 				return nil
 			}
 			return call

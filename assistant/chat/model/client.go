@@ -110,6 +110,9 @@ func (c *Client) Complete(ctx context.Context, messages []Message, tools []Tool,
 		err = context.Cause(ctx)
 	}
 	done := stream != nil && errors.Is(err, io.EOF)
+	if done && !reply.begun {
+		done, err = false, errNotChat
+	}
 	// Some servers give a finish reason and no [DONE].
 	if done || reply.finishReason != "" && (errors.Is(err, errDropped) || errors.Is(err, errSilent)) {
 		return reply.finish(), nil
