@@ -2,6 +2,7 @@
 package js
 
 import (
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/intl"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/web"
 )
@@ -18,6 +19,7 @@ func New(hooks realm.Hooks) *realm.Realm {
 	web.Install(r)
 
 	// Intl and the toLocale methods.
+	intl.Install(r)
 
 	return r
 }
