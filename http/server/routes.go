@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"github.com/pluginhost/pluginhost/http/browserplugin"
 	"github.com/pluginhost/pluginhost/internal/plaintext"
 )
 
@@ -28,6 +29,9 @@ func (s *Server) routes() *chi.Mux {
 	r.Get("/mcp", mcp)
 	r.Post("/mcp", mcp)
 	r.Delete("/mcp", mcp)
+	if plugins := s.config.BrowserPlugins; plugins != nil {
+		plugins.Mount(public, r, func(h browserplugin.Handler) http.HandlerFunc { return s.forOwner(h) })
+	}
 
 	noRoute := s.sites.guard(s.forOwner(noRoute(public)))
 	public.NotFound(noRoute.ServeHTTP)

@@ -15,6 +15,7 @@ import (
 	"github.com/pluginhost/pluginhost/assistant/catalog"
 	"github.com/pluginhost/pluginhost/assistant/chat"
 	"github.com/pluginhost/pluginhost/assistant/chat/model"
+	"github.com/pluginhost/pluginhost/http/browserplugin"
 	"github.com/pluginhost/pluginhost/http/token"
 )
 
@@ -52,6 +53,8 @@ type Config struct {
 	Catalog *catalog.Catalog
 	// BridgeTokens are accepted beside Token, on the action routes and /mcp.
 	BridgeTokens *token.Store
+	// BrowserPlugins answers under /api/plugins. Without it, those routes are absent.
+	BrowserPlugins *browserplugin.Manager
 	// Model answers in chats. Without one, the chat route says what to set.
 	Model *model.Client
 	// StatelessMCP keeps no MCP sessions, so that copies can share a load balancer.

@@ -1,0 +1,3 @@
+export async function activate() {
+  throw new Error("no spindle");
+}
