@@ -77,7 +77,7 @@ func refuse(reason, format string, args ...any) *Refusal {
 }
 
 func (a *Addon) failure(reason, stderr, format string, args ...any) *Failure {
-	advice := fmt.Sprintf(`Repair or reinstall it, or run "sidecar addon disable %s".`, a.Name)
+	advice := fmt.Sprintf(`Repair or reinstall it, or run 'sidecar addon disable %s'.`, a.Name)
 	if reason != Failed {
 		advice = "Try again later."
 	}

@@ -63,7 +63,7 @@ func (r *Registry) RunCommand(ctx context.Context, a *Addon, name string, values
 	}
 	command, known := a.Manifest.Commands[name]
 	if !known {
-		return Answer{}, refuse("unknown_command", `The add-on %s has no command %q. "sidecar addon %[1]s --help" lists those it has.`, a.Name, name)
+		return Answer{}, refuse("unknown_command", `The add-on %s has no command %q. 'sidecar addon %[1]s --help' lists those it has.`, a.Name, name)
 	}
 	c := call{kind: "command", name: name, needs: command.Needs, stateless: command.Runtime != nil && !*command.Runtime}
 	arguments := map[string]any{}
@@ -75,7 +75,7 @@ func (r *Registry) RunCommand(ctx context.Context, a *Addon, name string, values
 		case given:
 			arguments[key] = value
 		case argument.Required || !argument.IsOption():
-			return Answer{}, refuse(invalidArguments, `The argument %s is required. See "sidecar addon %s %s --help".`, argument.Name, a.Name, name)
+			return Answer{}, refuse(invalidArguments, `The argument %s is required. See 'sidecar addon %s %s --help'.`, argument.Name, a.Name, name)
 		default:
 			arguments[key] = nil
 		}
@@ -129,7 +129,7 @@ func (r *Registry) call(ctx context.Context, a *Addon, c call) (Answer, error) {
 	if name, given := lookUp(c.partner); given {
 		key, err := r.keys.Lookup(name)
 		if errors.Is(err, keyring.ErrUnknown) {
-			return Answer{}, refuse("invalid_partner", `No trusted key is named %.80q. "sidecar key list" shows them, and "sidecar key trust NAME KEY" adds one.`, name)
+			return Answer{}, refuse("invalid_partner", `No trusted key is named %.80q. 'sidecar key list' shows them, and 'sidecar key trust NAME KEY' adds one.`, name)
 		} else if err != nil {
 			return Answer{}, err
 		}

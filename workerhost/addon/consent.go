@@ -157,9 +157,9 @@ func (a *Addon) Refusal() *Refusal {
 	reason := "addon_" + string(a.State)
 	switch a.State {
 	case Disabled:
-		return refuse(reason, `The add-on %s is not enabled. If you trust it, run "sidecar addon enable %[1]s".`, a.Name)
+		return refuse(reason, `The add-on %s is not enabled. If you trust it, run 'sidecar addon enable %[1]s'.`, a.Name)
 	case Changed:
-		return refuse(reason, `The add-on %s does not run: %s. If you trust it as it is now, run "sidecar addon enable %[1]s".`, a.Name, a.Reason)
+		return refuse(reason, `The add-on %s does not run: %s. If you trust it as it is now, run 'sidecar addon enable %[1]s'.`, a.Name, a.Reason)
 	}
 	return refuse(reason, "The add-on %s is %s: %s.", a.Name, a.State, a.Reason)
 }

@@ -61,7 +61,7 @@ func (r *Registry) checkHost(a *Addon, host string) error {
 	}
 	allowed, err := r.allowedHosts(a)
 	if err == nil && !slices.Contains(allowed, canonical) {
-		return refuse(reason, `The add-on %s may not reach %s. Its user can allow that with "sidecar addon %[1]s allow %[2]s".`, a.Name, canonical)
+		return refuse(reason, `The add-on %s may not reach %s. Its user can allow that with 'sidecar addon %[1]s allow %[2]s'.`, a.Name, canonical)
 	}
 	return err
 }

@@ -135,7 +135,7 @@ func (r *Registry) Find(name string) (*Addon, error) {
 	for i, a := range addons {
 		names[i] = a.Name
 	}
-	return nil, refuse(UnknownAddon, `There is no add-on named %q: %s`, name, cmp.Or(suggest.DidYouMean(name, names), `"sidecar addon list" shows those that were found.`))
+	return nil, refuse(UnknownAddon, `There is no add-on named %q: %s`, name, cmp.Or(suggest.DidYouMean(name, names), `'sidecar addon list' shows those that were found.`))
 }
 
 // pick prefers, of several add-ons with one name, the one that can run.

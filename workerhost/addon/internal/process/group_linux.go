@@ -38,23 +38,29 @@ func (g *group) confine(maxMemory int64) error {
 	return nil
 }
 
-// memory sums what the session's processes hold, leaving out mapped files.
-func (g *group) memory() (total int64) {
+// members lists the session, which includes children that began a process
+// group of their own, as timeout(1) does.
+func (g *group) members() (pids []int) {
 	proc, err := os.Open("/proc")
 	if err != nil {
-		return 0
+		return nil
 	}
 	defer proc.Close()
 	names, _ := proc.Readdirnames(-1)
 	for _, name := range names {
-		pid, err := strconv.Atoi(name)
-		if err != nil {
-			continue
+		if pid, err := strconv.Atoi(name); err == nil {
+			if session, _ := unix.Getsid(pid); session == g.leader {
+				pids = append(pids, pid)
+			}
 		}
-		if session, _ := unix.Getsid(pid); session != g.leader {
-			continue
-		}
-		status, _ := os.ReadFile("/proc/" + name + "/status")
+	}
+	return pids
+}
+
+// memory sums what the session's processes hold, leaving out mapped files.
+func (g *group) memory() (total int64) {
+	for _, pid := range g.members() {
+		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
 		for _, field := range []string{"\nRssAnon:", "\nRssShmem:"} {
 			var kilobytes int64
 			_, value, _ := bytes.Cut(status, []byte(field))

@@ -7,3 +7,5 @@ package process
 func (*group) confine(int64) error { return nil }
 
 func (*group) memory() int64 { return 0 }
+
+func (*group) members() []int { return nil }

@@ -31,6 +31,11 @@ func start(cmd *exec.Cmd, maxMemory int64) (*group, error) {
 
 func (g *group) kill() {
 	_ = syscall.Kill(-g.leader, syscall.SIGKILL)
+	for _, pid := range g.members() {
+		// Its group too, if it leads one, for a child that it starts just now.
+		_ = syscall.Kill(-pid, syscall.SIGKILL)
+		_ = syscall.Kill(pid, syscall.SIGKILL)
+	}
 	g.release()
 }
 
