@@ -4,6 +4,7 @@ package killtest
 
 import (
 	"os"
+	"os/exec"
 	"runtime"
 	"syscall"
 	"testing"
@@ -25,8 +26,8 @@ func init() {
 	}
 }
 
-// Main belongs in TestMain. In a process that Run started, it calls child with
-// Run's arguments and exits. Only the calling goroutine's steps are counted.
+// Main belongs in TestMain. In a process that Run or Command made, it calls
+// child with their arguments and exits. Only the calling goroutine's steps are counted.
 func Main(child func(args []string) error) {
 	if os.Getenv(childVariable) == "" {
 		return
@@ -39,21 +40,30 @@ func Main(child func(args []string) error) {
 	os.Exit(0)
 }
 
-// Run starts the test binary as a child, and kills it as it is about to take
+// Command returns a child that nothing traces or kills.
+func Command(t *testing.T, args ...string) *exec.Cmd {
+	self, err := os.Executable()
+	must(t, err)
+	child := exec.Command(self, args...)
+	child.Env, child.Stderr = append(os.Environ(), childVariable+"=1"), os.Stderr
+	return child
+}
+
+// Run starts a child, and kills it as it is about to take
 // the given step, counted from 0. It returns false if the child finished first.
 func Run(t *testing.T, step int, args ...string) (killed bool) {
 	t.Helper()
 	runtime.LockOSThread() // A tracer is a thread.
 	defer runtime.UnlockOSThread()
-	self, err := os.Executable()
-	must(t, err)
-	pid, err := syscall.ForkExec(self, append([]string{self}, args...), &syscall.ProcAttr{
-		Env: append(os.Environ(), childVariable+"=1"), Files: []uintptr{0, 1, 2}, Sys: &syscall.SysProcAttr{Ptrace: true},
-	})
+	child := Command(t, args...)
+	child.SysProcAttr = &syscall.SysProcAttr{Ptrace: true}
+	err := child.Start()
 	if err != nil && os.Getenv("CI") != "true" {
 		t.Skipf("this test needs ptrace: %v", err)
 	}
 	must(t, err)
+	defer func() { _ = child.Process.Release() }()
+	pid := child.Process.Pid
 	wait(t, pid)
 	must(t, unix.PtraceSetOptions(pid, unix.PTRACE_O_TRACESYSGOOD|unix.PTRACE_O_EXITKILL))
 
