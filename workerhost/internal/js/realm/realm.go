@@ -70,6 +70,14 @@ func (r *Realm) Part(name, script string, native any) *goja.Object {
 	return exports.ToObject(r.VM)
 }
 
+// Function wraps a Go function that plugins can see, which would otherwise show its Go name.
+func (r *Realm) Function(name string, length int, function func(goja.FunctionCall) goja.Value) *goja.Object {
+	object := r.VM.ToValue(function).(*goja.Object)
+	Must(object.DefineDataProperty("name", r.VM.ToValue(name), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	Must(object.DefineDataProperty("length", r.VM.ToValue(length), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	return object
+}
+
 // Throw throws a new error of a global class, such as RangeError. Call it only from a function that JavaScript called.
 func (r *Realm) Throw(class, message string) {
 	thrown, err := r.VM.New(r.VM.Get(class), r.VM.ToValue(message))

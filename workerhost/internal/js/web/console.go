@@ -19,15 +19,17 @@ const (
 // Formatter returns a function that formats values as console.log does. Its
 // result is bounded. Call it only from a function that JavaScript called.
 func Formatter(r *realm.Realm) func(values []goja.Value) string {
-	var format goja.Value
+	var format goja.Callable
 	return func(values []goja.Value) string {
 		if text, ok := formatPlain(values); ok {
 			return text
 		}
 		if format == nil {
-			format = load(r, "inspect", inspectNatives(r)).Get("format")
+			format, _ = goja.AssertFunction(load(r, "inspect", inspectNatives(r)).Get("format"))
 		}
-		return clip(invoke(format, values...).(goja.String), maxEntry)
+		text, err := format(goja.Undefined(), values...)
+		realm.Must(err)
+		return clip(text.(goja.String), maxEntry)
 	}
 }
 
@@ -75,8 +77,9 @@ func inspectNatives(r *realm.Realm) natives {
 	}
 }
 
-// newConsole returns an object with the console. The methods that only log are Go functions, so that a flood is cheap.
-func newConsole(r *realm.Realm) *goja.Object {
+// console returns an object with the console. The methods that only log are Go functions, so that a flood is cheap.
+func (p *platform) console() *goja.Object {
+	r := p.Realm
 	format, groups := Formatter(r), 0
 	logger := func(level string) func(goja.FunctionCall) goja.Value {
 		return func(call goja.FunctionCall) goja.Value {
@@ -86,7 +89,7 @@ func newConsole(r *realm.Realm) *goja.Object {
 	}
 	console := r.VM.NewObject()
 	for _, method := range [][2]string{{"log", "info"}, {"info", "info"}, {"debug", "debug"}, {"warn", "warn"}, {"error", "error"}} {
-		define(console, method[0], named(r, method[0], logger(method[1])))
+		define(console, method[0], r.Function(method[0], 0, logger(method[1])))
 	}
 	rest := natives{
 		"info": logger("info"), "warn": logger("warn"), "error": logger("error"),
@@ -95,7 +98,7 @@ func newConsole(r *realm.Realm) *goja.Object {
 			groups = max(0, groups+int(call.Argument(0).ToInteger()))
 			return goja.Undefined()
 		},
-		"now": clock(r),
+		"now": p.now,
 	}
 	r.Lazy(console, func() *goja.Object { return load(r, "console", rest) },
 		"assert", "clear", "count", "countReset", "dir", "dirxml", "group", "groupCollapsed", "groupEnd",

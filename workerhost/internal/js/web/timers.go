@@ -8,11 +8,11 @@ import (
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
 )
 
-func timerNatives(r *realm.Realm) natives {
+func (p *platform) timerNatives() natives {
 	waiting := map[int64]*realm.Timer{}
 	cancel := func(id int64) {
 		if timer := waiting[id]; timer != nil {
-			r.Cancel(timer)
+			p.Cancel(timer)
 			delete(waiting, id)
 		}
 	}
@@ -21,7 +21,7 @@ func timerNatives(r *realm.Realm) natives {
 			id := call.Argument(0).ToInteger()
 			run, _ := goja.AssertFunction(call.Argument(2))
 			cancel(id)
-			waiting[id] = r.After(time.Duration(call.Argument(1).ToInteger())*time.Millisecond, func() error {
+			waiting[id] = p.After(time.Duration(call.Argument(1).ToInteger())*time.Millisecond, func() error {
 				delete(waiting, id)
 				_, err := run(goja.Undefined())
 				return err
@@ -32,14 +32,17 @@ func timerNatives(r *realm.Realm) natives {
 			cancel(call.Argument(0).ToInteger())
 			return goja.Undefined()
 		},
-		"report": report(r),
+		"report": func(call goja.FunctionCall) goja.Value {
+			p.Uncaught(p.Owner(), p.VM.Try(func() { panic(call.Argument(0)) }))
+			return goja.Undefined()
+		},
 	}
 }
 
-// report hands its argument to the realm as an exception that nothing caught.
-func report(r *realm.Realm) func(goja.FunctionCall) goja.Value {
-	return func(call goja.FunctionCall) goja.Value {
-		r.Uncaught(r.Owner(), r.VM.Try(func() { panic(call.Argument(0)) }))
-		return goja.Undefined()
-	}
+func (p *platform) now(goja.FunctionCall) goja.Value {
+	return p.VM.ToValue(float64(time.Since(p.started)) / float64(time.Millisecond))
+}
+
+func (p *platform) timeOrigin(goja.FunctionCall) goja.Value {
+	return p.VM.ToValue(float64(p.started.UnixMicro()) / 1000)
 }

@@ -3,7 +3,6 @@ package web
 
 import (
 	"embed"
-	"reflect"
 	"time"
 
 	"github.com/dop251/goja"
@@ -14,17 +13,83 @@ import (
 //go:embed dist
 var scripts embed.FS
 
-// natives are the Go functions that a script sees as its variable "native".
-type natives map[string]func(goja.FunctionCall) goja.Value
+// globals lists the names that each script in dist defines.
+var globals = []struct {
+	part  string
+	names []string
+}{
+	{"timers", []string{"setTimeout", "setInterval", "setImmediate", "clearTimeout", "clearInterval", "clearImmediate", "queueMicrotask", "reportError"}},
+	{"performance", []string{"performance"}},
+	{"exception", []string{"DOMException"}},
+	{"events", []string{"Event", "CustomEvent", "EventTarget", "AbortController", "AbortSignal"}},
+	{"encoding", []string{"TextEncoder", "TextDecoder", "atob", "btoa"}},
+	{"buffer", []string{"Buffer"}},
+	{"url", []string{"URL", "URLSearchParams"}},
+	{"crypto", []string{"crypto", "CryptoKey"}},
+	{"blob", []string{"Blob", "File"}},
+	{"clone", []string{"structuredClone"}},
+	{"streams", []string{
+		"ReadableStream", "ReadableStreamDefaultReader", "ReadableStreamDefaultController",
+		"ReadableByteStreamController", "ReadableStreamBYOBReader", "ReadableStreamBYOBRequest",
+		"WritableStream", "WritableStreamDefaultWriter", "WritableStreamDefaultController",
+		"TransformStream", "TransformStreamDefaultController", "ByteLengthQueuingStrategy", "CountQueuingStrategy",
+		"TextEncoderStream", "TextDecoderStream",
+	}},
+}
+
+// platform is the web globals of one realm.
+type platform struct {
+	*realm.Realm
+	started time.Time
+	parts   map[string]*goja.Object
+}
 
 // Install defines the globals.
 func Install(r *realm.Realm) {
+	p := &platform{Realm: r, started: time.Now(), parts: map[string]*goja.Object{}}
 	global := r.VM.GlobalObject()
 	realm.Must(global.Set("self", global))
 	realm.Must(global.Set("global", global))
-	r.Lazy(global, func() *goja.Object { return newConsole(r) }, "console")
-	r.Lazy(global, func() *goja.Object { return load(r, "timers", timerNatives(r)) },
-		"setTimeout", "setInterval", "setImmediate", "clearTimeout", "clearInterval", "clearImmediate", "queueMicrotask", "reportError")
+	r.Lazy(global, p.console, "console")
+	for _, group := range globals {
+		r.Lazy(global, func() *goja.Object { return p.part(group.part) }, group.names...)
+	}
+}
+
+// part returns the exports of a script, which it runs the first time. Scripts
+// reach each other this way too, because a plugin may replace the globals.
+func (p *platform) part(name string) *goja.Object {
+	if p.parts[name] == nil {
+		functions := p.natives(name)
+		functions["part"] = func(call goja.FunctionCall) goja.Value { return p.part(call.Argument(0).String()) }
+		p.parts[name] = load(p.Realm, name, functions)
+	}
+	return p.parts[name]
+}
+
+// natives are the Go functions that a script sees as its variable "native". Its TypeScript source declares their types.
+type natives map[string]func(goja.FunctionCall) goja.Value
+
+func (p *platform) natives(part string) natives {
+	switch part {
+	case "timers":
+		return p.timerNatives()
+	case "performance", "events":
+		return natives{"now": p.now, "timeOrigin": p.timeOrigin}
+	case "encoding":
+		return natives{"toBytes": p.toBytes, "toText": p.toText, "decoder": p.decoder, "encodeInto": p.encodeInto}
+	case "buffer":
+		return natives{"toBytes": p.toBytes, "toText": p.toText, "compare": p.compare, "search": p.search, "encodeInto": p.encodeInto}
+	case "blob":
+		return natives{"toBytes": p.toBytes, "toText": p.toText}
+	case "url":
+		return natives{"parse": p.parseURL, "update": p.updateURL, "parseForm": p.parseForm, "escapeForm": p.escapeForm}
+	case "crypto":
+		return natives{"fillRandom": p.fillRandom, "uuid": p.uuid, "digest": p.digest, "hmac": p.hmac, "equal": p.equal}
+	case "clone":
+		return natives{"kind": p.kind}
+	}
+	return natives{}
 }
 
 // load runs dist/NAME.js and returns its exports.
@@ -36,34 +101,4 @@ func load(r *realm.Realm, name string, functions natives) *goja.Object {
 		realm.Must(native.Set(key, function))
 	}
 	return r.Part(name, string(script), native)
-}
-
-// invoke calls a function from inside a native one, and passes on what it throws.
-func invoke(function goja.Value, args ...goja.Value) goja.Value {
-	call, _ := goja.AssertFunction(function)
-	result, err := call(goja.Undefined(), args...)
-	realm.Must(err)
-	return result
-}
-
-func define(holder *goja.Object, name string, value goja.Value) {
-	realm.Must(holder.DefineDataProperty(name, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE))
-}
-
-// named wraps a Go function, which would otherwise show its Go name.
-func named(r *realm.Realm, name string, function func(goja.FunctionCall) goja.Value) *goja.Object {
-	object := r.VM.ToValue(function).(*goja.Object)
-	realm.Must(object.DefineDataProperty("name", r.VM.ToValue(name), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
-	return object
-}
-
-// is reports whether value exports as a T, without the deep copy that Export makes of other objects.
-func is[T any](value goja.Value) bool { return value.ExportType() == reflect.TypeFor[T]() }
-
-// clock returns a function that gives the milliseconds since now.
-func clock(r *realm.Realm) func(goja.FunctionCall) goja.Value {
-	origin := time.Now()
-	return func(goja.FunctionCall) goja.Value {
-		return r.VM.ToValue(float64(time.Since(origin)) / float64(time.Millisecond))
-	}
 }

@@ -1,4 +1,6 @@
 // Values as text for the log: on one line, bounded, and without running getters.
+import { inspect as custom } from "./lib/interface";
+
 declare const native: {
   /** 0 is pending, 1 fulfilled and 2 rejected. */
   promiseState(value: unknown): [state: number, result: unknown] | undefined;
@@ -9,8 +11,6 @@ const MAX_ITEMS = 100;
 const MAX_STRING = 2000;
 /** How many values one entry shows. */
 const MAX_VALUES = 1000;
-
-const custom = Symbol.for("nodejs.util.inspect.custom");
 
 function quote(text: string) {
   const more = text.length > MAX_STRING ? `… ${text.length - MAX_STRING} more characters` : "";
