@@ -52,16 +52,20 @@ type class[T any] struct {
 func defineClass[T any](in *intl, namespace *goja.Object, name string, build func(locales, options goja.Value) T) class[T] {
 	c := class[T]{intl: in, name: name}
 	c.constructor = in.VM.ToValue(func(call goja.ConstructorCall) *goja.Object {
-		instance := call.This
+		state := build(call.Argument(0), call.Argument(1))
 		if call.NewTarget == nil { // goja then does not tell whether there was a new, and Intl.NumberFormat() needs none
-			instance = in.VM.CreateObject(c.prototype)
+			return c.instance(state)
 		}
-		return c.attach(instance, build(call.Argument(0), call.Argument(1)))
+		return c.attach(call.This, state)
 	}).(*goja.Object)
 	c.prototype = c.constructor.Get("prototype").(*goja.Object)
 	in.setTag(c.prototype, "Intl."+name)
 	in.define(namespace, name, in.named(c.constructor, name, 0))
 	return c
+}
+
+func (c class[T]) instance(state T) *goja.Object {
+	return c.attach(c.VM.CreateObject(c.prototype), state)
 }
 
 func (c class[T]) attach(instance *goja.Object, state T) *goja.Object {

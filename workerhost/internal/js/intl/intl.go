@@ -38,11 +38,13 @@ func (in *intl) namespace() *goja.Object {
 	in.method(namespace, "supportedValuesOf", 1, in.supportedValuesOf)
 	in.defineCollator(namespace)
 	in.defineDateTimeFormat(namespace)
+	in.defineDisplayNames(namespace)
 	in.defineListFormat(namespace)
 	in.defineLocale(namespace)
 	in.defineNumberFormat(namespace)
 	in.definePluralRules(namespace)
 	in.defineRelativeTimeFormat(namespace)
+	in.defineSegmenter(namespace)
 	return namespace
 }
 

@@ -68,6 +68,7 @@ func TestWhatIsUnsupportedThrowsAndIsNamed(t *testing.T) {
 		"digits":          `unsupported numberingSystem "arab"`,
 		"collation":       `unsupported collation "emoji"`,
 		"zone":            `invalid time zone: "Berlin"`,
+		"words":           `unsupported granularity "word"`,
 		"value":           `month must be "2-digit" or "numeric" or "narrow" or "short" or "long", not "full"`,
 	} {
 		var got string
@@ -84,7 +85,7 @@ func TestDefaultZoneIsTheHosts(t *testing.T) {
 	}
 	time.Local = kolkata
 	defer func() { time.Local = time.UTC }()
-	const want = `["Asia/Kolkata","1/1/1970, 5:30:00 AM India Standard Time"]`
+	const want = `["Asia/Kolkata","1/1/1970, 5:30:00 AM India Standard Time","05:30:00 GMT+0530 (India Standard Time)"]`
 	if got := jstest.Load(t, "testdata/checks.js").Call(t, "localZone"); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

@@ -45,10 +45,10 @@ func (in *intl) defineLocale(namespace *goja.Object) {
 	})
 	c.method("toString", 0, func(t tag, _ goja.FunctionCall) goja.Value { return in.VM.ToValue(t.String()) })
 	c.method("maximize", 0, func(t tag, _ goja.FunctionCall) goja.Value {
-		return c.attach(in.VM.CreateObject(c.prototype), t.maximized())
+		return c.instance(t.maximized())
 	})
 	c.method("minimize", 0, func(t tag, _ goja.FunctionCall) goja.Value {
-		return c.attach(in.VM.CreateObject(c.prototype), t.minimized())
+		return c.instance(t.minimized())
 	})
 	c.method("getWeekInfo", 0, func(t tag, _ goja.FunctionCall) goja.Value {
 		week, ok := cldr.Weeks.Get()[t.maximized().region]

@@ -4,12 +4,14 @@ import (
 	"math/big"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/dop251/goja"
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
 
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/intl/datetime"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/intl/number"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
 )
@@ -27,6 +29,8 @@ func (in *intl) installMethods() {
 	in.method(date, "toLocaleString", 0, in.dateToLocaleString(forString))
 	in.method(date, "toLocaleDateString", 0, in.dateToLocaleString(forDateString))
 	in.method(date, "toLocaleTimeString", 0, in.dateToLocaleString(forTimeString))
+	in.method(date, "toString", 0, in.withZoneName(date.Get("toString")))
+	in.method(date, "toTimeString", 0, in.withZoneName(date.Get("toTimeString")))
 
 	text := prototype("String")
 	in.method(text, "localeCompare", 1, in.localeCompare())
@@ -63,6 +67,19 @@ func (in *intl) dateToLocaleString(use dateUse) native {
 			return in.VM.ToValue("Invalid Date")
 		}
 		return in.text(in.newDateTimeFormat(call.Argument(0), call.Argument(1), use).Parts(instant))
+	}
+}
+
+// withZoneName spells out the zone in parentheses, where goja writes an abbreviation.
+func (in *intl) withZoneName(original goja.Value) native {
+	return func(call goja.FunctionCall) goja.Value {
+		text := in.call(original, call.This)
+		instant, valid := call.This.Export().(time.Time)
+		if !valid {
+			return text
+		}
+		before, _, _ := strings.Cut(text.String(), " (")
+		return in.VM.ToValue(before + " (" + datetime.LocalZone().EnglishName(instant) + ")")
 	}
 }
 

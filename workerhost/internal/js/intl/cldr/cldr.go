@@ -47,6 +47,7 @@ const (
 	Units     Local[map[string]UnitTable] = "units"
 	Dates     Local[DateTable]            = "dates"
 	ZoneNames Local[ZoneNameTable]        = "zone-names"
+	Names     Local[NameTable]            = "names"
 	Phrases   Local[PhraseTable]          = "phrases"
 )
 

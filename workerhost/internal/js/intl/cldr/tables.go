@@ -55,8 +55,10 @@ type NumberTable struct {
 
 // Currency is how a locale writes one currency. An empty field has the usual value.
 type Currency struct {
-	Symbol  string `json:",omitempty"`
-	Narrow  string `json:",omitempty"`
+	Symbol string `json:",omitempty"`
+	Narrow string `json:",omitempty"`
+	Name   string `json:",omitempty"`
+	// Names go with an amount.
 	Names   Forms  `json:",omitempty"`
 	Pattern string `json:",omitempty"`
 	Decimal string `json:",omitempty"`
@@ -113,6 +115,13 @@ type ZoneNameTable struct {
 	PlaceFormat string
 	// OffsetFormat is like "+HH:mm;-HH:mm", and goes into GMTFormat.
 	OffsetFormat, GMTFormat string
+}
+
+// NameTable has a locale's names for languages, regions and scripts, by code. A short name's code ends in "-alt-short".
+type NameTable struct {
+	Languages, Regions, Scripts map[string]string
+	// Qualified adds a script or region to a language, and Separator joins the two.
+	Qualified, Separator string
 }
 
 // PhraseTable has a locale's lists and relative times.

@@ -76,6 +76,14 @@ func ZoneNames() []string {
 	return names
 }
 
+// EnglishName returns a name such as "Central European Summer Time".
+func (z Zone) EnglishName(instant time.Time) string {
+	if z.String() == "UTC" { // which needs no tables
+		return "Coordinated Universal Time"
+	}
+	return z.nameAt(instant.In(z.location), field{'z', 4}, "en")
+}
+
 // nameAt names the zone at a time. Where the locale has no name, it gives the offset.
 func (z Zone) nameAt(t time.Time, shown field, locale string) string {
 	table := cldr.ZoneNames.For(locale)

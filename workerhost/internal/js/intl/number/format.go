@@ -190,7 +190,7 @@ func (f *Format) useCurrency() {
 	case "name":
 		f.names = cldr.Forms{}
 		for _, category := range NewPlurals(f.Locale, false).Categories() {
-			f.names[category] = parts.Substitute(f.table.CurrencyName.For(category), "{0}", cmp.Or(currency.Names.For(category), f.Currency))
+			f.names[category] = parts.Substitute(f.table.CurrencyName.For(category), "{0}", cmp.Or(currency.Names.For(category), currency.Name, f.Currency))
 		}
 		return
 	case "code":

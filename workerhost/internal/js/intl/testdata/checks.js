@@ -18,9 +18,10 @@ export const aiTools = {
   digits: message(() => new Intl.NumberFormat("en", { numberingSystem: "arab" })),
   collation: message(() => new Intl.Collator("en", { collation: "emoji" })),
   zone: message(() => new Intl.DateTimeFormat("en", { timeZone: "Berlin" })),
+  words: message(() => new Intl.Segmenter("ja", { granularity: "word" }).segment("今日は")),
   value: message(() => new Intl.DateTimeFormat("en", { month: "full" })),
 
-  localZone: () => [Intl.DateTimeFormat().resolvedOptions().timeZone, new Date(0).toLocaleString("en-US", { timeZoneName: "long" })],
+  localZone: () => [Intl.DateTimeFormat().resolvedOptions().timeZone, new Date(0).toLocaleString("en-US", { timeZoneName: "long" }), new Date(0).toTimeString()],
 
   // Each zone must load, and have a name in every style.
   zonesThatFail: () =>

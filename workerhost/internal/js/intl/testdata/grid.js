@@ -120,6 +120,14 @@ export const grids = {
         { weekday: "short", month: "short", day: "numeric" }, { hour: "numeric" }, { hour: "2-digit", minute: "2-digit", hour12: false }, { timeStyle: "medium" }, { hour: "numeric", minute: "numeric", timeZoneName: "short" }, { month: "long", day: "numeric", hour: "numeric" }],
       (o) => [0, 5e3, 6e5, 2 * hour, -6 * hour, 3 * day, 40 * day, 400 * day].map((gap) => show(new Intl.DateTimeFormat(locale, { timeZone: "UTC", ...o }).formatRangeToParts(Math.min(march, march + gap), Math.max(march, march + gap)))),
     ),
+  displayNames: (locale) =>
+    each(product({ type: ["region", "language", "script", "currency"], style: widths, languageDisplay: [_, "standard"], fallback: [_, "none"] }), (o) => {
+      const codes = {
+        region: ["DE", "US", "GB", "HK", "419", "QQ"], script: ["Latn", "Cyrl", "Hans", "Qaaa"], currency: ["EUR", "usd", "CAD", "XYZ"],
+        language: ["de", "en-US", "de-CH", "fr-BE", "pt-br", "zh-Hant", "zh-Hans-SG", "sr-Latn-RS", "qqq"],
+      };
+      return codes[o.type].map((code) => new Intl.DisplayNames(locale, o).of(code));
+    }),
   collation: (locale) =>
     each([{}, ...product({ sensitivity: ["base", "accent", "case"] }), { numeric: true }, { numeric: true, sensitivity: "base" }, { caseFirst: "upper" }, { caseFirst: "lower" }, { ignorePunctuation: true }], (o) => {
       const collator = new Intl.Collator(locale, o);
@@ -128,7 +136,7 @@ export const grids = {
     }),
 };
 
-const everyday = ["percent", "currency", "notation", "plural", "relative", "list", "styles", "names", "methods"];
+const everyday = ["percent", "currency", "notation", "plural", "relative", "list", "styles", "names", "methods", "displayNames"];
 
 /** Returns the rows that the tests hold: all of them for three locales, and a spread of the everyday ones for the rest. */
 export function rows(locale) {

@@ -73,5 +73,12 @@ export const aiTools = {
     const sizes = ["en", "zh-TW", "en-Latn-GB"].flatMap((name) => [`${new Intl.Locale(name).maximize()}`, `${new Intl.Locale(name).minimize()}`]);
     return [`${tag}`, tag.baseName, tag.script, tag.hourCycle, tag.numeric, sizes, ["en", "de", "he", "en-IN", "en-u-fw-mon"].map((name) => new Intl.Locale(name).getWeekInfo())];
   },
+  segments: () =>
+    ["grapheme", "word", "sentence"].map((granularity) =>
+      Array.from(new Intl.Segmenter("en", { granularity }).segment("It's 3.5 mm, e\u0301 👩‍👩‍👧🇩🇪\ud800 a_b. Größe?\r\nJa"), (s) => `${s.index}:${escape(s.segment)}${s.isWordLike ? "!" : ""}`).join(" "),
+    ),
+  containing: () => [-1, 0, 1, 2, 3, 4].map((i) => new Intl.Segmenter().segment("a😀b").containing(i) ?? null),
+  badCodes: () => thrown(() => new Intl.DisplayNames("en"), ...["region", "script", "currency", "language"].map((type) => () => new Intl.DisplayNames("en", { type }).of("1-x"))),
+  dateToString: () => [String(at), at.toTimeString(), `${new Date(NaN)}`],
   pluralsOfAnyLanguage: () => [[0, 1, 2, 3, 11, 100].map((n) => new Intl.PluralRules("ar").select(n)), new Intl.PluralRules("sl").selectRange(102, 201)],
 };

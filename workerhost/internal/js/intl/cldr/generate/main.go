@@ -37,6 +37,7 @@ func main() {
 		putLocal(tables, cldr.Units, locale, units)
 		putLocal(tables, cldr.Dates, locale, dates)
 		putLocal(tables, cldr.ZoneNames, locale, zoneNames)
+		putLocal(tables, cldr.Names, locale, names)
 		putLocal(tables, cldr.Phrases, locale, phrases)
 	}
 	check(os.WriteFile("../tables.zip", tables.zipped(), 0o644))

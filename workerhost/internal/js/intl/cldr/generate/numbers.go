@@ -55,14 +55,11 @@ func currencies(locale string) map[string]cldr.Currency {
 	for code := range source {
 		entry := source.at(code)
 		currency := cldr.Currency{
-			Narrow: entry.text("symbol-alt-narrow"), Names: entry.forms("displayName"),
+			Narrow: entry.text("symbol-alt-narrow"), Name: entry.text("displayName"), Names: entry.forms("displayName"),
 			Pattern: entry.text("pattern"), Decimal: entry.text("decimal"), Group: entry.text("group"),
 		}
 		if symbol := entry.text("symbol"); symbol != code {
 			currency.Symbol = symbol
-		}
-		if name := entry.text("displayName"); currency.Names["other"] == "" && name != "" {
-			currency.Names["other"] = name
 		}
 		table[code] = currency
 	}

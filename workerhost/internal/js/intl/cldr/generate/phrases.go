@@ -2,6 +2,7 @@ package main
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/intl/cldr"
 )
@@ -31,4 +32,22 @@ func phrases(locale string) cldr.PhraseTable {
 		}
 	}
 	return table
+}
+
+func names(locale string) cldr.NameTable {
+	source := func(file string) node { return local("localenames", locale, file).at("localeDisplayNames") }
+	byCode := func(file string) map[string]string {
+		table := map[string]string{}
+		for code, name := range source(file).at(file) {
+			if rest := strings.TrimSuffix(code, "-alt-short"); !strings.Contains(rest, "-alt-") && !strings.Contains(rest, "-menu-") {
+				table[code] = name.(string)
+			}
+		}
+		return table
+	}
+	patterns := source("localeDisplayNames").at("localeDisplayPattern")
+	return cldr.NameTable{
+		Languages: byCode("languages"), Regions: byCode("territories"), Scripts: byCode("scripts"),
+		Qualified: patterns.text("localePattern"), Separator: patterns.text("localeSeparator"),
+	}
 }
