@@ -3,6 +3,7 @@ package js
 
 import (
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/intl"
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/mathfn"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/web"
 )
@@ -12,6 +13,7 @@ func New(hooks realm.Hooks) *realm.Realm {
 	r := realm.New(hooks)
 
 	// The language: built-ins that goja lacks or gets wrong.
+	mathfn.Install(r)
 
 	// Regular expressions.
 

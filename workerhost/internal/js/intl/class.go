@@ -60,7 +60,8 @@ func defineClass[T any](in *intl, namespace *goja.Object, name string, build fun
 	}).(*goja.Object)
 	c.prototype = c.constructor.Get("prototype").(*goja.Object)
 	in.setTag(c.prototype, "Intl."+name)
-	in.define(namespace, name, in.named(c.constructor, name, 0))
+	realm.Must(c.constructor.DefineDataProperty("name", in.VM.ToValue(name), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	in.define(namespace, name, c.constructor)
 	return c
 }
 
@@ -97,7 +98,7 @@ func (c class[T]) method(name string, length int, run func(T, goja.FunctionCall)
 }
 
 func (c class[T]) getter(name string, get func(T) goja.Value) {
-	getter := c.function("get "+name, 0, func(call goja.FunctionCall) goja.Value { return get(c.this(call, name)) })
+	getter := c.Function("get "+name, 0, func(call goja.FunctionCall) goja.Value { return get(c.this(call, name)) })
 	realm.Must(c.prototype.DefineAccessorProperty(name, getter, nil, goja.FLAG_TRUE, goja.FLAG_FALSE))
 }
 
@@ -106,7 +107,7 @@ func (c class[T]) bound(name string, length int, cached func(T) *goja.Value, run
 	c.getter(name, func(state T) goja.Value {
 		function := cached(state)
 		if *function == nil {
-			*function = c.function("", length, func(call goja.FunctionCall) goja.Value { return run(state, call) })
+			*function = c.Function("", length, func(call goja.FunctionCall) goja.Value { return run(state, call) })
 		}
 		return *function
 	})
@@ -126,22 +127,12 @@ func (c class[T]) formatsBound(cached func(T) *goja.Value, format func(T, goja.F
 	c.bound("format", 1, cached, func(state T, call goja.FunctionCall) goja.Value { return c.text(format(state, call)) })
 }
 
-func (in *intl) named(function *goja.Object, name string, length int) *goja.Object {
-	realm.Must(function.DefineDataProperty("name", in.VM.ToValue(name), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
-	realm.Must(function.DefineDataProperty("length", in.VM.ToValue(length), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
-	return function
-}
-
-func (in *intl) function(name string, length int, run native) *goja.Object {
-	return in.named(in.VM.ToValue(run).(*goja.Object), name, length)
-}
-
 func (in *intl) define(holder *goja.Object, name string, value goja.Value) {
 	realm.Must(holder.DefineDataProperty(name, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 }
 
 func (in *intl) method(holder *goja.Object, name string, length int, run native) {
-	in.define(holder, name, in.function(name, length, run))
+	in.define(holder, name, in.Function(name, length, run))
 }
 
 func (in *intl) setTag(object *goja.Object, name string) {

@@ -107,7 +107,7 @@ func (in *intl) segmentsClass() class[*segments] {
 		index, _ := slices.BinarySearch(s.ends, int(offset)+1)
 		return in.segment(s, index)
 	})
-	iterate := in.function("[Symbol.iterator]", 0, func(call goja.FunctionCall) goja.Value {
+	iterate := in.Function("[Symbol.iterator]", 0, func(call goja.FunctionCall) goja.Value {
 		return cursors.instance(&segmentCursor{segments: c.this(call, "[Symbol.iterator]")})
 	})
 	realm.Must(c.prototype.DefineDataPropertySymbol(goja.SymIterator, iterate, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
