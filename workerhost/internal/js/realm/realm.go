@@ -22,6 +22,8 @@ type Hooks struct {
 type Realm struct {
 	Hooks
 	VM *goja.Runtime
+	// RegExpLiteral returns a function that evaluates a literal. Package regex sets it.
+	RegExpLiteral func(source, flags string) func() goja.Value
 
 	owners ownerTracker
 	timers timerQueue
