@@ -25,17 +25,11 @@ type Request struct {
 type Bundle struct {
 	// Code evaluates to an async function that takes a callback, and calls it with the module's exports.
 	Code string
-	// SourceMap leads from Code to files relative to the folder.
+	// SourceMap leads from Code to files relative to the folder. Its columns count from 1.
 	SourceMap []byte
 	// Inputs maps each file that shaped the result, relative to the folder and with
 	// forward slashes, to the hex SHA-256 of the bytes that were read.
 	Inputs map[string]string
-}
-
-// Unsupported is the syntax that goja lacks and esbuild must lower.
-var Unsupported = map[string]bool{
-	"async-generator": false, "for-await": false, "using": false, "decorators": false,
-	"import-meta": false, "dynamic-import": false, "regexp-match-indices": false, "regexp-set-notation": false,
 }
 
 // Build compiles a module. A failure is pluginsdk.Problems. Deeply nested
@@ -55,22 +49,29 @@ func Build(request Request) (*Bundle, error) {
 	// The first plugin to answer an import wins: modules that the host supplies go before the folder's.
 	plugins := []api.Plugin{supplied(), files.plugin()}
 
-	result := api.Build(api.BuildOptions{
+	options := api.BuildOptions{
 		// The stub lets the module's code, top-level await included, be the body of an async function.
-		Stdin:         &api.StdinOptions{Contents: `import * as m from "` + entrySpecifier + `"; __done(m)`},
+		Stdin:         &api.StdinOptions{Contents: `import * as m from "` + entrySpecifier + `"; __done(m)`, Sourcefile: stubName},
 		Banner:        map[string]string{"js": `(async function(__done){"use strict";`},
-		Footer:        map[string]string{"js": "})"},
 		AbsWorkingDir: request.Dir, Outfile: "<bundle>", Bundle: true, Format: api.FormatESModule,
 		Platform: api.PlatformNeutral, Plugins: plugins, TsconfigRaw: tsconfig,
 		KeepNames: true, Supported: Unsupported, LegalComments: api.LegalCommentsNone,
 		Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude,
 		Define: map[string]string{"import.meta": importMeta(entry)},
-	})
+	}
+	result := api.Build(options)
+	for i := 0; i < maxRebuilds && files.deferComputedImports(result.Errors); i++ {
+		result = api.Build(options)
+	}
 	if len(result.Errors) > 0 {
 		return nil, files.problems(result.Errors)
 	}
-	sourceMap, code := result.OutputFiles[0].Contents, result.OutputFiles[1].Contents
-	return &Bundle{Code: string(code), SourceMap: sourceMap, Inputs: folder.Inputs()}, nil
+	sourceMap, err := forGoja(result.OutputFiles[0].Contents)
+	if err != nil {
+		return nil, asProblems(err)
+	}
+	code := FixHelpers(rejectComputedImports(hideRequire(string(result.OutputFiles[1].Contents)))) + "})"
+	return &Bundle{Code: code, SourceMap: sourceMap, Inputs: folder.Inputs()}, nil
 }
 
 // importMeta places every plugin in /plugin, so that it learns no path of the host.

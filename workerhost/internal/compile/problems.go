@@ -101,7 +101,7 @@ func (s *sources) problems(messages []api.Message) (problems pluginsdk.Problems)
 		}
 		if at := message.Location; at != nil && problem.File == "" {
 			problem.File = s.entry
-			if at.File != "<stdin>" {
+			if at.File != stubName {
 				problem.File, problem.Line = at.File, at.Line
 				problem.Column = utf8.RuneCountInString(at.LineText[:min(at.Column, len(at.LineText))]) + 1
 				if len(at.LineText) <= maxSourceLine {

@@ -4,16 +4,18 @@ import (
 	"bytes"
 	"fmt"
 	"path"
-	"strconv"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/workerhost/internal/compile/resolve"
 )
 
 const (
+	stubName       = "sidecar:stub"
 	entrySpecifier = "sidecar:entry"
 	// standIn is the namespace of modules that are no file. Their code is their PluginData.
 	standIn = "sidecar"
@@ -25,6 +27,8 @@ const (
 type sources struct {
 	folder *resolve.Folder
 	entry  string
+	// deferred is where the computed imports that match nothing are.
+	deferred []api.Location
 }
 
 func (s *sources) plugin() api.Plugin {
@@ -55,14 +59,21 @@ func (s *sources) resolve(args api.OnResolveArgs) api.OnResolveResult {
 		return api.OnResolveResult{Errors: failure(importProblem(args.Path, err))}
 	case err != nil:
 		// Libraries try require("crypto") and the like, and manage without. So these fail only when they run.
-		message := strconv.QuoteToASCII(importProblem(args.Path, err).String())
-		return api.OnResolveResult{Namespace: standIn, Path: "missing " + args.Path, PluginData: fmt.Sprintf("throw new Error(%s)", message)}
+		return api.OnResolveResult{Namespace: standIn, Path: "missing " + args.Path, PluginData: throwing(importProblem(args.Path, err))}
 	case module.Name == "":
 		return api.OnResolveResult{Namespace: standIn, Path: "empty", PluginData: ""}
-	case module.Pure:
-		return api.OnResolveResult{Path: s.folder.Path(module.Name), SideEffects: api.SideEffectsFalse}
 	}
-	return api.OnResolveResult{Path: s.folder.Path(module.Name)}
+	result := api.OnResolveResult{Path: s.folder.Path(module.Name), PluginData: args.Kind}
+	if module.Pure {
+		result.SideEffects = api.SideEffectsFalse
+	}
+	return result
+}
+
+// throwing returns a module that fails when it runs.
+func throwing(problem pluginsdk.Problem) string {
+	message, _ := json.Marshal(problem.String(), jsontext.AllowInvalidUTF8(true))
+	return fmt.Sprintf("throw new Error(%s)", message)
 }
 
 func (s *sources) load(args api.OnLoadArgs) api.OnLoadResult {
@@ -72,10 +83,14 @@ func (s *sources) load(args api.OnLoadArgs) api.OnLoadResult {
 	}
 	loader := loaderFor(name, args.With["type"])
 	if loader == api.LoaderNone {
-		return api.OnLoadResult{Errors: failure(pluginsdk.Problem{
+		problem := pluginsdk.Problem{
 			Message:    fmt.Sprintf("cannot import %s: it is not JavaScript, TypeScript, JSON or text", name),
 			Suggestion: `to get its text, add: with { type: "text" }`,
-		})}
+		}
+		if args.PluginData == api.ResolveJSImportStatement {
+			return api.OnLoadResult{Errors: failure(problem)}
+		}
+		return api.OnLoadResult{Contents: new(throwing(problem))} // a computed import matches all kinds of files
 	}
 	var data []byte
 	if path.Ext(name) == ".jsonc" {
@@ -86,6 +101,7 @@ func (s *sources) load(args api.OnLoadArgs) api.OnLoadResult {
 	if err != nil {
 		return api.OnLoadResult{Errors: failure(importProblem(name, err))}
 	}
+	data = s.withoutPatterns(name, data)
 	if loader != api.LoaderJSON && loader != api.LoaderText && bytes.Contains(data, []byte("sourceMappingURL=")) {
 		data = append(data, noSourceMap...)
 	}

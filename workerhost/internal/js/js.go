@@ -5,6 +5,7 @@ import (
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/intl"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/mathfn"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/regex"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/web"
 )
 
@@ -14,8 +15,11 @@ func New(hooks realm.Hooks) *realm.Realm {
 
 	// The language: built-ins that goja lacks or gets wrong.
 	mathfn.Install(r)
+	installDisposeSymbols(r)
+	installCaptureStackTrace(r)
 
 	// Regular expressions.
+	regex.Install(r)
 
 	// The web platform.
 	web.Install(r)

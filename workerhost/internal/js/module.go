@@ -2,11 +2,20 @@ package js
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/dop251/goja"
+	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/parser"
+	"github.com/go-sourcemap/sourcemap"
 
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/regex"
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/syntax"
 )
+
+// generatedFile is where stack traces place code that no source map covers.
+const generatedFile = "sidecar:bundle"
 
 // Module is a compiled plugin in a realm.
 type Module struct {
@@ -24,49 +33,53 @@ func NewModule(r *realm.Realm, code string, sourceMap []byte) *Module {
 // has finished, and loaded has then been given the exports unless it threw.
 func (m *Module) Evaluate(loaded func(exports *goja.Object)) (promise goja.Value, err error) {
 	vm := m.realm.VM
-	wrapper, err := vm.RunScript("plugin", m.code)
+	program, literals, err := m.compile()
+	if err != nil {
+		return nil, err
+	}
+	wrapper, err := vm.RunProgram(program)
 	if err != nil {
 		return nil, err
 	}
 	run, _ := goja.AssertFunction(wrapper)
 	return run(goja.Undefined(), vm.ToValue(func(call goja.FunctionCall) goja.Value {
 		loaded(call.Argument(0).ToObject(vm))
-		return nil
-	}))
+		return goja.Undefined()
+	}), literals)
 }
 
-// Thrown describes an exception in the author's terms.
-type Thrown struct {
-	// Name is the error's class, and empty when something else was thrown.
-	Name    string
-	Message string
-	// Stack has one "at" line for each call, with the author's own files and lines.
-	Stack string
-	// File, Line and Column locate the innermost call in the author's code, if any.
-	File         string
-	Line, Column int
-}
-
-// Describe explains a thrown value. It may run the value's getters, and never panics.
-func (m *Module) Describe(value goja.Value) (thrown Thrown) {
-	if m.realm.VM.Try(func() {
-		thrown.Message = value.String()
-		if object, ok := value.(*goja.Object); ok && object.Get("message") != nil {
-			thrown.Message = object.Get("message").String()
+// compile returns the wrapper function's program, and the argument that makes its regular expressions.
+func (m *Module) compile() (*goja.Program, goja.Value, error) {
+	var origins *sourcemap.Consumer
+	if len(m.sourceMap) > 0 {
+		var err error
+		if origins, err = sourcemap.Parse("", m.sourceMap); err != nil {
+			return nil, nil, fmt.Errorf("the plugin's source map is damaged: %w", err)
 		}
-	}) != nil {
-		thrown.Message = "an exception that cannot be printed"
 	}
-	return thrown
+	tree, err := goja.Parse(generatedFile, m.code, parser.WithDisableSourceMaps)
+	if err != nil {
+		if fault, ok := errors.AsType[*goja.CompilerSyntaxError](err); ok && fault.File != nil {
+			fault.File.SetSourceMap(origins)
+		}
+		return nil, nil, err
+	}
+	tree.File.SetSourceMap(origins)
+	wrapper := wrapperOf(tree)
+	if wrapper == nil {
+		return nil, nil, errors.New("the plugin's compiled code is damaged")
+	}
+	literals := regex.LiftLiterals(m.realm, wrapper)
+	syntax.Mend(wrapper)
+	program, err := goja.CompileAST(tree, false)
+	return program, literals, err
 }
 
-// DescribeError explains an error that goja returned: an exception, a stack overflow or a syntax error.
-func (m *Module) DescribeError(err error) Thrown {
-	if _, ok := errors.AsType[*goja.StackOverflowError](err); ok {
-		return Thrown{Name: "RangeError", Message: "Maximum call stack size exceeded (stack overflow)"}
+func wrapperOf(tree *ast.Program) (wrapper *ast.FunctionLiteral) {
+	if len(tree.Body) == 1 {
+		if statement, ok := tree.Body[0].(*ast.ExpressionStatement); ok {
+			wrapper, _ = statement.Expression.(*ast.FunctionLiteral)
+		}
 	}
-	if exception, ok := errors.AsType[*goja.Exception](err); ok {
-		return m.Describe(exception.Value())
-	}
-	return Thrown{Message: err.Error()}
+	return wrapper
 }

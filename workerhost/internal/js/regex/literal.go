@@ -1,13 +1,11 @@
 package regex
 
 import (
-	"reflect"
-	"strings"
-
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
 
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/syntax"
 )
 
 // literalsParameter is a name that no source can spell.
@@ -22,13 +20,14 @@ func LiftLiterals(r *realm.Realm, function *ast.FunctionLiteral) goja.Value {
 		evaluate      func() goja.Value
 	}
 	var literals []literal
-	replaceLiterals(reflect.ValueOf(function), func(node *ast.RegExpLiteral) ast.Expression {
-		index := &ast.NumberLiteral{Idx: node.Idx, Value: int64(len(literals))}
-		literals = append(literals, literal{source: node.Pattern, flags: node.Flags})
-		return &ast.CallExpression{
-			Callee: &ast.Identifier{Idx: node.Idx, Name: literalsParameter}, ArgumentList: []ast.Expression{index},
-			LeftParenthesis: node.Idx, RightParenthesis: node.Idx,
+	syntax.Walk(function, "/", func(node any) (ast.Expression, bool) {
+		found, ok := node.(*ast.RegExpLiteral)
+		if !ok {
+			return nil, true
 		}
+		index := &ast.NumberLiteral{Idx: found.Idx, Value: int64(len(literals))}
+		literals = append(literals, literal{source: found.Pattern, flags: found.Flags})
+		return syntax.Call(found, &ast.Identifier{Idx: found.Idx, Name: literalsParameter}, index), false
 	})
 	parameters := function.ParameterList
 	parameters.List = append(parameters.List, &ast.Binding{Target: &ast.Identifier{Idx: parameters.Closing, Name: literalsParameter}})
@@ -43,39 +42,6 @@ func LiftLiterals(r *realm.Realm, function *ast.FunctionLiteral) goja.Value {
 		}
 		return l.evaluate()
 	})
-}
-
-// replaceLiterals walks by reflection, as goja's syntax tree has no visitor.
-func replaceLiterals(value reflect.Value, replace func(*ast.RegExpLiteral) ast.Expression) {
-	switch value.Kind() {
-	case reflect.Interface, reflect.Pointer:
-		if value.IsNil() {
-			return
-		}
-		source := "/"
-		switch node := value.Interface().(type) {
-		case *ast.RegExpLiteral:
-			value.Set(reflect.ValueOf(replace(node)))
-			return
-		case *ast.Identifier, *ast.StringLiteral, *ast.NumberLiteral, *ast.VariableDeclaration:
-			return // leaves, and a second way to a function's variables
-		case *ast.FunctionLiteral:
-			source = node.Source
-		case *ast.ArrowFunctionLiteral:
-			source = node.Source
-		}
-		if strings.Contains(source, "/") {
-			replaceLiterals(value.Elem(), replace)
-		}
-	case reflect.Struct:
-		for i := range value.NumField() {
-			replaceLiterals(value.Field(i), replace)
-		}
-	case reflect.Slice:
-		for i := range value.Len() {
-			replaceLiterals(value.Index(i), replace)
-		}
-	}
 }
 
 // literal leaves the pattern uncompiled until it is used.

@@ -1,0 +1,59 @@
+// Package syntax changes a module's syntax tree before goja compiles it. That moves no position, so the source map still holds.
+package syntax
+
+import (
+	"reflect"
+	"strings"
+
+	"github.com/dop251/goja/ast"
+)
+
+// A Visitor may return an expression to take a node's place, and says whether to go on into the node.
+type Visitor func(node any) (replacement ast.Expression, enter bool)
+
+// Walk visits each node below root. It skips the functions whose source does not have the text mention.
+func Walk(root ast.Node, mention string, visit Visitor) {
+	walk(reflect.ValueOf(root).Elem(), mention, visit)
+}
+
+// walk goes by reflection, as goja's tree has no visitor.
+func walk(value reflect.Value, mention string, visit Visitor) {
+	switch value.Kind() {
+	case reflect.Interface, reflect.Pointer:
+		if value.IsNil() {
+			return
+		}
+		source, node := mention, value.Interface()
+		switch node := node.(type) {
+		case *ast.Identifier, *ast.StringLiteral, *ast.NumberLiteral, *ast.VariableDeclaration:
+			return // leaves, and a second way to a function's variables
+		case *ast.FunctionLiteral:
+			source = node.Source
+		case *ast.ArrowFunctionLiteral:
+			source = node.Source
+		}
+		if !strings.Contains(source, mention) {
+			return
+		}
+		replacement, enter := visit(node)
+		if enter {
+			walk(reflect.Indirect(reflect.ValueOf(node)), mention, visit)
+		}
+		if replacement != nil {
+			value.Set(reflect.ValueOf(replacement))
+		}
+	case reflect.Struct:
+		for i := range value.NumField() {
+			walk(value.Field(i), mention, visit)
+		}
+	case reflect.Slice:
+		for i := range value.Len() {
+			walk(value.Index(i), mention, visit)
+		}
+	}
+}
+
+// Call returns a call that stack traces place at a node.
+func Call(at ast.Node, callee ast.Expression, arguments ...ast.Expression) *ast.CallExpression {
+	return &ast.CallExpression{Callee: callee, ArgumentList: arguments, LeftParenthesis: at.Idx0(), RightParenthesis: at.Idx0()}
+}
