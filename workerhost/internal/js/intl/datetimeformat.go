@@ -15,8 +15,9 @@ import (
 
 type dateTimeFormat struct {
 	*datetime.Format
-	locale locale
-	bound  goja.Value
+	locale   locale
+	calendar string
+	bound    goja.Value
 }
 
 // dateUse says what a caller shows when the options name no field that it is about.
@@ -36,6 +37,7 @@ var (
 		[]string{"dayPeriod", "hour", "minute", "second", "fractionalSecondDigits"}, []string{"hour", "minute", "second"}, "dateStyle",
 	}
 
+	calendars  = []string{"gregory", "iso8601"}
 	hourCycles = []string{"h11", "h12", "h23", "h24"}
 )
 
@@ -53,7 +55,7 @@ func (in *intl) defineDateTimeFormat(namespace *goja.Object) {
 	})
 	c.method("resolvedOptions", 0, func(f *dateTimeFormat, _ goja.FunctionCall) goja.Value {
 		o := f.Resolved()
-		entries := []any{"locale", f.locale.String(), "calendar", "gregory", "numberingSystem", "latn", "timeZone", o.Zone.String()}
+		entries := []any{"locale", f.locale.String(), "calendar", f.calendar, "numberingSystem", "latn", "timeZone", o.Zone.String()}
 		if o.HourCycle != "" {
 			entries = append(entries, "hourCycle", o.HourCycle, "hour12", o.HourCycle <= "h12")
 		}
@@ -70,11 +72,11 @@ func (in *intl) defineDateTimeFormat(namespace *goja.Object) {
 
 func (in *intl) newDateTimeFormat(locales, given goja.Value, use dateUse) *dateTimeFormat {
 	l, o := in.resolve(locales, hasTables), in.options(given)
-	o.only(&l, "ca", "calendar", "gregory")
+	calendar := o.only(&l, "ca", "calendar", calendars...)
 	o.latinDigits(&l)
 	o.choice("formatMatcher", "", "basic", "best fit")
 	format := datetime.Options{
-		Locale: l.tables, HourCycle: o.hourCycle(&l), Zone: o.zone(),
+		Locale: l.tables, HourCycle: o.hourCycle(&l), Zone: o.zone(), ISO: calendar == "iso8601",
 		DateStyle: o.choice("dateStyle", "", "full", "long", "medium", "short"),
 		TimeStyle: o.choice("timeStyle", "", "full", "long", "medium", "short"),
 	}
@@ -97,7 +99,10 @@ func (in *intl) newDateTimeFormat(locales, given goja.Value, use dateUse) *dateT
 			format.Components[i] = "numeric"
 		}
 	}
-	return &dateTimeFormat{Format: in.dateFormats.get(format, datetime.New), locale: l}
+	if format.ISO && !format.FitsISO() {
+		in.rangeError(`unsupported calendar "iso8601" with these options: it needs a numeric year, month and day`)
+	}
+	return &dateTimeFormat{Format: in.dateFormats.get(format, datetime.New), locale: l, calendar: calendar}
 }
 
 func (o options) hourCycle(l *locale) string {

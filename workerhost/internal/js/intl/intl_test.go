@@ -65,6 +65,7 @@ func TestWhatIsUnsupportedThrowsAndIsNamed(t *testing.T) {
 		"collator":        `unsupported locale "tlh"`,
 		"calendar":        `unsupported calendar "hebrew"`,
 		"calendarKeyword": `unsupported calendar "japanese"`,
+		"isoNames":        `unsupported calendar "iso8601" with these options`,
 		"digits":          `unsupported numberingSystem "arab"`,
 		"collation":       `unsupported collation "emoji"`,
 		"zone":            `invalid time zone: "Berlin"`,

@@ -112,7 +112,7 @@ func (in *intl) supportedValuesOf(call goja.FunctionCall) goja.Value {
 	var values []string
 	switch in.oneOf("key", toString(call.Argument(0)), []string{"calendar", "collation", "currency", "numberingSystem", "timeZone", "unit"}) {
 	case "calendar":
-		values = []string{"gregory"}
+		values = calendars
 	case "collation":
 		values = []string{"phonebk", "phonetic", "pinyin", "stroke"}
 	case "currency":

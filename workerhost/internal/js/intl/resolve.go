@@ -1,6 +1,7 @@
 package intl
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -147,12 +148,14 @@ func (l *locale) keyword(key, option string) string {
 	return value
 }
 
-// only refuses a setting, from an option or the tag, other than the one that is implemented.
-func (o options) only(l *locale, key, name, implemented string) {
+// only returns a setting from an option or the tag, and refuses one that is not implemented. The first is the default.
+func (o options) only(l *locale, key, name string, implemented ...string) string {
 	option, _ := o.text(name)
-	if value := l.keyword(key, strings.ToLower(option)); value != "" && value != implemented {
-		o.rangeError("unsupported %s %q: only %q is available", name, value, implemented)
+	value := cmp.Or(l.keyword(key, strings.ToLower(option)), implemented[0])
+	if !slices.Contains(implemented, value) {
+		o.rangeError("unsupported %s %q: use %s", name, value, strings.Join(implemented, " or "))
 	}
+	return value
 }
 
 func (o options) latinDigits(l *locale) { o.only(l, "nu", "numberingSystem", "latn") }

@@ -105,7 +105,7 @@ func (t tag) baseName() string {
 
 func (t tag) String() string {
 	subtags := []string{t.baseName()}
-	for _, letter := range strings.Split(digits+"abcdefghijklmnopqrstuvwyzx", "") { // private use is last
+	for letter := range strings.SplitSeq(digits+"abcdefghijklmnopqrstuvwyzx", "") { // private use is last
 		rest := slices.Clone(t.extensions[letter])
 		if letter == "u" {
 			for _, key := range slices.Sorted(maps.Keys(t.keywords)) {

@@ -28,6 +28,8 @@ type Collator struct {
 	// coarse orders by letters, and by accents where those count. fine, if set, breaks its ties.
 	coarse, fine *collate.Collator
 	byCase       bool
+	// first has the scripts whose letters come before all others.
+	first []*unicode.RangeTable
 }
 
 // Has reports whether there are rules for a language, with a variant such as "phonebk" or "default".
@@ -50,7 +52,8 @@ func New(o Options) *Collator {
 	if strings.HasPrefix(o.Locale, "fr-CA") {
 		tag, _ = tag.SetTypeForKey("kb", "true") // accents count from the end of a word
 	}
-	c := &Collator{Options: o}
+	script, _ := tag.Script()
+	c := &Collator{Options: o, first: ownScripts(script.String())}
 	switch {
 	case o.Sensitivity == "base" || o.Sensitivity == "case":
 		c.coarse, c.byCase = collate.New(tag, collate.Loose), o.Sensitivity == "case"
@@ -62,6 +65,26 @@ func New(o Options) *Collator {
 		c.coarse = collate.New(tag)
 	}
 	return c
+}
+
+func ownScripts(code string) []*unicode.RangeTable {
+	switch code {
+	case "Cyrl":
+		return []*unicode.RangeTable{unicode.Cyrillic}
+	case "Grek":
+		return []*unicode.RangeTable{unicode.Greek}
+	case "Arab":
+		return []*unicode.RangeTable{unicode.Arabic}
+	case "Hebr":
+		return []*unicode.RangeTable{unicode.Hebrew}
+	case "Deva":
+		return []*unicode.RangeTable{unicode.Devanagari}
+	case "Hans", "Hant":
+		return []*unicode.RangeTable{unicode.Han, unicode.Bopomofo}
+	case "Kore":
+		return []*unicode.RangeTable{unicode.Hangul, unicode.Han}
+	}
+	return nil
 }
 
 // Compare returns -1, 0 or 1.
@@ -89,7 +112,24 @@ func (c *Collator) prepare(text string) string {
 			return char
 		}, text)
 	}
+	if c.first != nil {
+		text = withScriptMarks(text, c.first)
+	}
 	return text
+}
+
+// withScriptMarks puts an "a" before each letter of the scripts that come first, and a "b" before every other letter.
+func withScriptMarks(text string, first []*unicode.RangeTable) string {
+	var out strings.Builder
+	for _, char := range norm.NFC.String(text) {
+		if unicode.IsLetter(char) && unicode.In(char, first...) {
+			out.WriteByte('a')
+		} else if unicode.IsLetter(char) {
+			out.WriteByte('b')
+		}
+		out.WriteRune(char)
+	}
+	return out.String()
 }
 
 // withNumberLengths puts each number's length before it, so that longer numbers sort later.

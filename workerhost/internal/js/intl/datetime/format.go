@@ -16,6 +16,8 @@ type Options struct {
 	// Locale names the tables to use.
 	Locale string
 	Zone   Zone
+	// ISO asks for the ISO 8601 calendar, which is the Gregorian one with dates like 2024-03-05. See FitsISO.
+	ISO bool
 	// HourCycle is empty for the locale's own.
 	HourCycle            string
 	DateStyle, TimeStyle string
@@ -73,10 +75,17 @@ func New(o Options) *Format {
 	return f
 }
 
-func (f *Format) requested() (want skeleton) {
+// FitsISO reports whether the options ask for what the ISO calendar is implemented for: a whole date in numbers, or none.
+func (o Options) FitsISO() bool {
+	date, _ := o.requested().split()
+	whole := date.has(year) && date[month].numeric() && date.has(day) && !date.has(weekday)
+	return o.DateStyle == "" && o.TimeStyle == "" && (whole || date.empty())
+}
+
+func (o Options) requested() (want skeleton) {
 	for i, component := range Components {
 		for j, value := range component.Values {
-			if value == f.Components[i] {
+			if value == o.Components[i] {
 				want[component.fields[j].kind()] = component.fields[j]
 			}
 		}
@@ -96,7 +105,18 @@ func (f *Format) patternFor(want skeleton) pattern {
 			want[hour].letter = 'h'
 		}
 	}
-	return f.withHourCycle(f.calendar.bestPattern(want))
+	date, clock := want.split()
+	if !f.ISO || date.empty() {
+		return f.withHourCycle(f.calendar.bestPattern(want))
+	}
+	p := append(pattern{{field: date[year]}}, parse("-MM-dd")...)
+	if date.has(era) {
+		p = parse("{0} {1}", pattern{{field: date[era]}}, p)
+	}
+	if clock.empty() {
+		return p
+	}
+	return parse(f.calendar.DateAtTime["short"], f.patternFor(clock), p)
 }
 
 func (f *Format) withHourCycle(p pattern) pattern {

@@ -23,6 +23,8 @@ func (f *Format) Range(from, to time.Time) parts.List {
 	date, clock := fields.split()
 	var p pattern
 	switch {
+	case clock.empty() && f.ISO:
+		p = f.inFull(date)
 	case clock.empty():
 		p = f.dateInterval(date, differs)
 	case differs <= day:

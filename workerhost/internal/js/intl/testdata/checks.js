@@ -15,6 +15,7 @@ export const aiTools = {
   collator: message(() => "a".localeCompare("b", "tlh")),
   calendar: message(() => new Intl.DateTimeFormat("en", { calendar: "hebrew" })),
   calendarKeyword: message(() => new Intl.DateTimeFormat("ja-u-ca-japanese")),
+  isoNames: message(() => new Intl.DateTimeFormat("en", { calendar: "iso8601", month: "long" })),
   digits: message(() => new Intl.NumberFormat("en", { numberingSystem: "arab" })),
   collation: message(() => new Intl.Collator("en", { collation: "emoji" })),
   zone: message(() => new Intl.DateTimeFormat("en", { timeZone: "Berlin" })),

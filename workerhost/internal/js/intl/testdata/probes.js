@@ -45,6 +45,10 @@ export const aiTools = {
     thrown(...["asia/kolkata", "Asia/Calcutta", "US/Eastern", "utc", "Etc/UTC", "EST5EDT", "+0530", "-08", "+24:00", "Local", "", "Mars/Olympus", "../UTC"].map(
       (timeZone) => () => new Intl.DateTimeFormat("en", { timeZone }).resolvedOptions().timeZone,
     )),
+  isoCalendar: () =>
+    [{}, { era: "short", hourCycle: "h23" }, { hour: "numeric", minute: "numeric" }, { year: "2-digit", month: "2-digit", day: "2-digit" }].flatMap((o) =>
+      ["en", "fr"].map((tag) => at.toLocaleString(tag, { ...o, calendar: "iso8601" })),
+    ),
   extremeDates: () => [-8.64e15, 8.64e15, -1, Date.UTC(1880, 0), NaN].map((t) => new Date(t).toLocaleString("en-US", { timeZone: "Europe/Berlin", timeZoneName: "short" })),
   values: () =>
     ["12345678901234567890.1235", " 1e3 ", "0x10", "", "abc", "-0", "1e400", null, undefined, true, [7], { valueOf: () => "9007199254740993" }, Object(5n), at].map(
@@ -58,6 +62,7 @@ export const aiTools = {
   },
   casing: () => ["i".toLocaleUpperCase("tr"), "Iİ".toLocaleLowerCase(["az"]), "άλφα".toLocaleUpperCase("el"), "straße i".toLocaleUpperCase(), "ΟΔΟΣ".toLocaleLowerCase("xx")],
   compare: () => ["ä".localeCompare("z"), "ä".localeCompare("z", "sv"), "ä".localeCompare("z", "de"), "å".localeCompare("z", "nb"), "a".localeCompare("A", undefined, { sensitivity: "base" }), "u".localeCompare()],
+  scripts: () => ["en", "ru", "el", "zh", "ko"].map((tag) => ["b", "я", "Б", "A", "ω", "中", "阿", "가", "1", "á"].filter((s) => tag === "zh" || !/[中阿]/.test(s)).sort(new Intl.Collator(tag).compare).join("")),
   objects: () => {
     class Money extends Intl.NumberFormat {
       extra = 1;
