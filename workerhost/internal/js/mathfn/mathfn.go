@@ -11,10 +11,19 @@ import (
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
 )
 
-// Install replaces the functions.
+// Install replaces the functions when Math is first read.
 func Install(r *realm.Realm) {
+	holder := r.VM.Get("Math").(*goja.Object)
+	r.Lazy(r.VM.GlobalObject(), func() *goja.Object {
+		replaceFunctions(r, holder)
+		globals := r.VM.NewObject()
+		realm.Must(globals.Set("Math", holder))
+		return globals
+	}, "Math")
+}
+
+func replaceFunctions(r *realm.Realm, holder *goja.Object) {
 	vm := r.VM
-	holder := vm.Get("Math").(*goja.Object)
 	define := func(name string, length int, run func(goja.FunctionCall) goja.Value) {
 		realm.Must(holder.Set(name, r.Function(name, length, run)))
 	}
