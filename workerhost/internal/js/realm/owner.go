@@ -2,11 +2,20 @@ package realm
 
 // ownerTracker carries the owner across promise reactions, so that work started
 // by a call still belongs to it after an await.
-type ownerTracker struct{ current, interrupted any }
+type ownerTracker struct {
+	current, interrupted any
+	resumed              func(owner any)
+}
 
-func (t *ownerTracker) Grab() any         { return t.current }
-func (t *ownerTracker) Resumed(owner any) { t.current, t.interrupted = owner, t.current }
-func (t *ownerTracker) Exited()           { t.current = t.interrupted }
+func (t *ownerTracker) Grab() any { return t.current }
+func (t *ownerTracker) Exited()   { t.current = t.interrupted }
+
+func (t *ownerTracker) Resumed(owner any) {
+	t.current, t.interrupted = owner, t.current
+	if t.resumed != nil && owner != t.interrupted {
+		t.resumed(owner)
+	}
+}
 
 // Owner returns whoever the running code works for, or nil.
 func (r *Realm) Owner() any { return r.owners.current }

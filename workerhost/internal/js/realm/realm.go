@@ -10,12 +10,14 @@ import (
 // through built-ins takes seconds to unwind.
 const maxCallDepth = 6000
 
-// Hooks connect a realm to whoever runs it. Both are required.
+// Hooks connect a realm to whoever runs it. Log and Uncaught are required.
 type Hooks struct {
 	// Log takes one entry of the plugin's log. level is debug, info, warn or error.
 	Log func(level, message string)
 	// Uncaught takes an exception that no JavaScript caught, and the owner of the code that threw.
 	Uncaught func(owner any, err error)
+	// Resumed is told when a promise reaction goes on with another owner's work.
+	Resumed func(owner any)
 }
 
 // Realm belongs to one goroutine.
@@ -34,6 +36,7 @@ func New(hooks Hooks) *Realm {
 	r := &Realm{Hooks: hooks, VM: goja.New()}
 	r.VM.SetParserOptions(parser.WithDisableSourceMaps) // or a comment in eval'd code would name a file to open
 	r.VM.SetMaxCallStackSize(maxCallDepth)
+	r.owners.resumed = hooks.Resumed
 	r.VM.SetAsyncContextTracker(&r.owners)
 	return r
 }

@@ -1,0 +1,80 @@
+package workerhost
+
+import (
+	"cmp"
+	"time"
+)
+
+// Config describes a host. Its zero value runs AI tools, and grants nothing else.
+type Config struct {
+	Limits Limits
+	// WorkerCommand is a program that calls Main, built from the same version of
+	// this package. The default is the running program, which must have called Main.
+	WorkerCommand []string
+	// CacheDir keeps compiled plugins, so that installing an unchanged one runs
+	// none of its code. It may be deleted at any time. The default is no cache.
+	CacheDir string
+
+	// What plugins reach through ctx. A capability whose part is nil cannot be granted.
+	Drawing   Drawing
+	Toolpaths Toolpaths
+	Storage   Storage
+
+	// OnEvent, if set, is called from the host's goroutines. It should return
+	// soon, because that plugin's answers wait for it.
+	OnEvent func(Event)
+}
+
+// Limits apply to each plugin. A zero field takes its default.
+type Limits struct {
+	// ToolTimeout bounds an AI tool call, and JavaScript that runs outside any call. The default is 30 s.
+	ToolTimeout time.Duration
+	// CallTimeout bounds every other call, activate and deactivate. The default is 5 s.
+	CallTimeout time.Duration
+	// LoadTimeout bounds compiling, and the module's top-level code. The default is 5 s.
+	LoadTimeout time.Duration
+	// MemoryMB is the most resident memory of a worker. The default is 256.
+	MemoryMB int
+	// CallsPerMinute is the most calls in any 60 s. The default is 2,000.
+	CallsPerMinute int
+	// MaxPending is the most calls under way at once. The default is 64.
+	MaxPending int
+}
+
+// A plugin that crashes this often within the window is faulted.
+const (
+	maxCrashes  = 3
+	crashWindow = 10 * time.Minute
+)
+
+// WithDefaults fills in each field that is not positive.
+func (l Limits) WithDefaults() Limits {
+	return Limits{
+		ToolTimeout:    cmp.Or(max(l.ToolTimeout, 0), 30*time.Second),
+		CallTimeout:    cmp.Or(max(l.CallTimeout, 0), 5*time.Second),
+		LoadTimeout:    cmp.Or(max(l.LoadTimeout, 0), 5*time.Second),
+		MemoryMB:       cmp.Or(max(l.MemoryMB, 0), 256),
+		CallsPerMinute: cmp.Or(max(l.CallsPerMinute, 0), 2000),
+		MaxPending:     cmp.Or(max(l.MaxPending, 0), 64),
+	}
+}
+
+func (l Limits) memoryBytes() int64 { return int64(l.MemoryMB) << 20 }
+
+// EventKind says what happened to a plugin.
+type EventKind int
+
+// The kinds. Event.Err is set for the first two, and Event.Entry for the last.
+const (
+	EventCrashed EventKind = iota + 1
+	EventFaulted
+	EventLogged
+)
+
+// Event is something that happened to a plugin without being asked for.
+type Event struct {
+	Kind   EventKind
+	Plugin string
+	Err    error
+	Entry  LogEntry
+}

@@ -1,0 +1,132 @@
+// Package workerhost runs JavaScript plugins, each in a sandboxed process of
+// its own, and holds them to their capabilities and limits.
+//
+// A program that uses it calls [Main] first, makes a [Host], and then installs,
+// enables and calls each [Plugin].
+package workerhost
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os/exec"
+	"slices"
+	"sync"
+	"time"
+)
+
+// Host is a set of plugins. It is safe for concurrent use.
+type Host struct {
+	config  Config
+	limits  Limits
+	command []string
+	cache   cache
+	zone    func() (name string, data []byte)
+	now     func() time.Time // the clock of the rate and crash windows
+
+	mu       sync.Mutex
+	records  map[string]*record
+	sessions map[*session]struct{}
+	spares   []*Plugin
+	closed   bool
+}
+
+// New returns a host with no plugins. It starts no process.
+func New(config Config) (*Host, error) {
+	command := slices.Clone(config.WorkerCommand)
+	var err error
+	if len(command) == 0 {
+		command, err = ownCommand()
+	} else {
+		command[0], err = exec.LookPath(command[0])
+	}
+	if err != nil {
+		return nil, err
+	}
+	limits := config.Limits.WithDefaults()
+	return &Host{
+		config: config, limits: limits, command: command, cache: openCache(config.CacheDir, command[0], limits),
+		zone: sync.OnceValues(localZone), now: time.Now,
+		records: map[string]*record{}, sessions: map[*session]struct{}{},
+	}, nil
+}
+
+// Get returns the installed version of a plugin, or nil.
+func (h *Host) Get(id string) *Plugin {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if r := h.records[id]; r != nil {
+		return r.current.Load()
+	}
+	return nil
+}
+
+// List returns the installed plugins, sorted by id.
+func (h *Host) List() []*Plugin {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	var plugins []*Plugin
+	for _, id := range slices.Sorted(maps.Keys(h.records)) {
+		if current := h.records[id].current.Load(); current != nil {
+			plugins = append(plugins, current)
+		}
+	}
+	return plugins
+}
+
+// Uninstall disables a plugin, forgets it and drops its storage, which is
+// dropped even if the plugin is not installed. Its folder stays.
+func (h *Host) Uninstall(ctx context.Context, id string) error {
+	if plugin := h.Get(id); plugin != nil {
+		_ = plugin.Disable(ctx) // a failing cleanup is in the plugin's log, and must not keep it installed
+		h.mu.Lock()
+		delete(h.records, id)
+		h.mu.Unlock()
+		plugin.record.current.Store(nil)
+		h.cache.remove(plugin.dir)
+	}
+	if h.config.Storage == nil {
+		return nil
+	}
+	if err := h.config.Storage.Drop(ctx, id); err != nil {
+		return fmt.Errorf("cannot drop the storage of %s: %w", id, err)
+	}
+	return nil
+}
+
+// Close disables every plugin, and blocks until all workers are gone. When ctx
+// ends, it stops waiting for calls and cleanups. A second call is safe.
+func (h *Host) Close(ctx context.Context) {
+	var disabling sync.WaitGroup
+	for _, plugin := range h.List() {
+		disabling.Go(func() { _ = plugin.Disable(ctx) }) // failures are in each plugin's log
+	}
+	disabling.Wait()
+	h.mu.Lock()
+	h.closed = true
+	sessions := slices.Collect(maps.Keys(h.sessions))
+	h.mu.Unlock()
+	for _, s := range sessions {
+		s.stop()
+	}
+}
+
+// track reports false once the host is closed.
+func (h *Host) track(s *session) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.sessions[s] = struct{}{}
+	return !h.closed
+}
+
+func (h *Host) untrack(s *session) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	delete(h.sessions, s)
+}
+
+func (h *Host) emit(event Event) {
+	if h.config.OnEvent != nil {
+		h.config.OnEvent(event)
+	}
+}

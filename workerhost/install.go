@@ -1,0 +1,202 @@
+package workerhost
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/pluginhost/pluginhost/pluginsdk"
+	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
+)
+
+// Options say how a plugin is installed.
+type Options struct {
+	// Grant is the subset of the manifest's capabilities that the plugin gets. The default is none.
+	Grant []pluginsdk.Capability
+	// Config is a JSON object, and becomes ctx.config. The default is {}.
+	Config json.RawMessage
+	// OnDemand is for plugins that may never be called: Enable starts no worker,
+	// the first call does, and an activate that fails is only a warning.
+	OnDemand bool
+	// Manifest stands in for the folder's plugin.json, for a caller that has read it already.
+	Manifest *pluginsdk.Manifest
+	// Verify may refuse the plugin before any of its code runs. It gets the hex
+	// SHA-256 of each file that was compiled, by its path in the folder.
+	Verify func(inputs map[string]string) error
+}
+
+// snapshot is a plugin's compiled code, and what running it showed. It never
+// changes once it is installed, and workers start from it alone.
+type snapshot struct {
+	Inputs map[string]string
+	// Code is the hash of the program.
+	Code    string
+	Loaded  wire.Loaded
+	Warning string
+	// skipActivate is set when activate hangs or kills its worker.
+	skipActivate bool
+	program      []byte
+}
+
+// Install compiles the plugin in a folder and proves that it loads. A fault in
+// its files is pluginsdk.Problems. It blocks for up to twice the load timeout.
+//
+// Installing an id again replaces its code, grants and config, and keeps its
+// state; if that fails, the old version stays. If nothing changed, the same
+// Plugin comes back.
+func (h *Host) Install(ctx context.Context, dir string, options Options) (*Plugin, error) {
+	p, err := h.newPlugin(dir, options)
+	if err != nil {
+		return nil, err
+	}
+	began, recipe := time.Now(), p.recipe()
+	p.snapshot = h.cache.load(p.dir, recipe)
+	proven := p.snapshot != nil
+	if !proven {
+		if p.snapshot, err = h.compile(ctx, p.dir, p.manifest); err != nil {
+			return nil, err
+		}
+	}
+	if options.Verify != nil {
+		if err := options.Verify(maps.Clone(p.snapshot.Inputs)); err != nil {
+			return nil, err
+		}
+	}
+	p.digest = hashOf([]byte(recipe), []byte(p.snapshot.Code))
+	if current := p.record.current.Load(); current != nil && current.digest == p.digest && current.dir == p.dir && maps.Equal(current.snapshot.Inputs, p.snapshot.Inputs) {
+		return current, nil
+	}
+	if !proven {
+		if err := p.prove(ctx); err != nil {
+			return nil, err
+		}
+		if !p.snapshot.skipActivate {
+			h.cache.store(p.dir, recipe, p.snapshot, began)
+		}
+	}
+	if err := p.takeOver(ctx); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+func (h *Host) newPlugin(dir string, options Options) (p *Plugin, err error) {
+	p = &Plugin{host: h, manifest: options.Manifest, onDemand: options.OnDemand, granted: pluginsdk.EffectiveCapabilities(options.Grant)}
+	if p.dir, err = filepath.Abs(dir); err != nil {
+		return nil, err
+	}
+	if p.dir, err = filepath.EvalSymlinks(p.dir); err != nil {
+		return nil, err
+	}
+	if p.manifest == nil {
+		if p.manifest, err = pluginsdk.ReadManifest(p.dir); err != nil {
+			return nil, err
+		}
+	}
+	if p.config, err = compactConfig(options.Config); err != nil {
+		return nil, err
+	}
+	if unasked := pluginsdk.MissingCapabilities(p.granted, p.manifest.Capabilities); len(unasked) > 0 {
+		return nil, errorOf(ErrCapabilityDenied, "%s cannot be granted %q: its manifest does not ask for that", p.manifest.ID, unasked[0])
+	}
+	for _, capability := range p.granted {
+		if part := h.config.missingPart(capability); part != "" {
+			return nil, errorOf(ErrCapabilityDenied, "%s cannot be granted %q: the host's Config has no %s", p.manifest.ID, capability, part)
+		}
+	}
+	p.record = h.recordFor(p.manifest.ID)
+	return p, nil
+}
+
+func compactConfig(config json.RawMessage) (jsontext.Value, error) {
+	value := jsontext.Value(slices.Clone(config))
+	if len(value) == 0 {
+		return jsontext.Value("{}"), nil
+	}
+	if value.Format() != nil || value.Kind() != '{' {
+		return nil, errorOf(ErrBadValue, "a plugin's config must be a JSON object")
+	}
+	return value, checkValue("the config", value)
+}
+
+// recipe is a hash of all that shapes a plugin besides its code.
+func (p *Plugin) recipe() string {
+	return hashOf(wire.Encode([]any{p.manifest, p.granted, p.config, p.onDemand}))
+}
+
+// compile runs the compiler in a process that can read the plugin's folder and nothing else.
+func (h *Host) compile(ctx context.Context, dir string, manifest *pluginsdk.Manifest) (*snapshot, error) {
+	s, err := h.startSession(wire.Setup{PluginID: manifest.ID, CompileDir: dir}, mute{})
+	if err != nil {
+		return nil, err
+	}
+	defer s.kill(errStopped)
+	answer, err := s.startUp(ctx, wire.OpCompile, manifest.Entry, nil, h.limits.LoadTimeout)
+	if err != nil {
+		return nil, loadProblem(ctx, manifest, "compiling", err)
+	}
+	var compiled wire.Compiled
+	header, program, err := wire.Cut(answer)
+	if cmp.Or(err, wire.Decode(header, &compiled)) != nil || slices.ContainsFunc(slices.Collect(maps.Keys(compiled.Inputs)), isOutside) {
+		return nil, errProtocol
+	}
+	if len(compiled.Problems) > 0 {
+		return nil, compiled.Problems
+	}
+	return &snapshot{Inputs: compiled.Inputs, Code: hashOf(program), program: program}, nil
+}
+
+func isOutside(name string) bool { return !filepath.IsLocal(name) }
+
+// startUp is a call that no other worker could take over, so it says why the process ended.
+func (s *session) startUp(ctx context.Context, op wire.Op, name string, arguments []byte, timeout time.Duration) ([]byte, error) {
+	value, err := s.call(ctx, op, name, arguments, timeout)
+	switch {
+	case errors.Is(err, errNotBegun):
+		<-s.ended.Done()
+		return nil, context.Cause(s.ended)
+	case err == ErrTimeout: //nolint:errorlint // only the bare one lacks its figure
+		return nil, fmt.Errorf("%w after %s", ErrTimeout, timeout)
+	}
+	return value, err
+}
+
+// loadProblem turns a failure of compiling or loading into Problems that keep its kind.
+func loadProblem(ctx context.Context, manifest *pluginsdk.Manifest, stage string, err error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	problem := pluginsdk.Problem{File: manifest.Entry, Message: stage + " failed: " + err.Error()}
+	if errors.Is(err, ErrTimeout) {
+		problem.Suggestion = "do less at the top level, or raise the load timeout"
+	}
+	if thrown, ok := errors.AsType[*ThrownError](err); ok {
+		problem.File, problem.Line, problem.Column = cmp.Or(thrown.File, manifest.Entry), thrown.Line, thrown.Column
+		problem.Message = cmp.Or(thrown.Name, "uncaught exception") + ": " + thrown.Message
+	}
+	return &loadError{Problems: pluginsdk.Problems{problem}, cause: err}
+}
+
+type loadError struct {
+	pluginsdk.Problems
+	cause error
+}
+
+func (e *loadError) Unwrap() []error { return []error{e.Problems, e.cause} }
+
+// mute is the peer of a compile process, which has nothing to say or ask.
+type mute struct{}
+
+func (mute) logged(string, string) {}
+func (mute) exited(error)          {}
+func (mute) requested(context.Context, wire.Request) ([]byte, error) {
+	return nil, ErrCapabilityDenied
+}

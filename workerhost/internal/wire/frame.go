@@ -1,0 +1,108 @@
+// Package wire is the protocol between the host and a worker process. Both ends
+// are the same build, so it has no version.
+package wire
+
+import (
+	"bufio"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+)
+
+// Kind says what a frame's payload is.
+type Kind byte
+
+// Frames from the host.
+const (
+	KindSetup  Kind = iota + 1 // a Setup; always first
+	KindCall                   // a Call
+	KindCancel                 // the call must not start, if it has not yet
+	KindPing                   // answered by KindPong, even while JavaScript runs
+	KindReply                  // the JSON answer to a request
+	KindRefuse                 // a Failure, as the answer to a request
+)
+
+// Frames from the worker. It acknowledges calls in order, each with one of the
+// first three before it starts the next, so the host knows which had begun if it dies.
+const (
+	KindResult    Kind = iota + 32 // the call's value
+	KindFailure                    // a Failure
+	KindSuspended                  // the call waits on a promise
+	KindRequest                    // a Request; the worker blocks until it is answered
+	KindLog                        // a Log
+	KindPong                       //
+	KindAwake                      // JavaScript is about to run
+	KindIdle                       // none runs until the next KindAwake
+	KindStuck                      // last words; the id is the unacknowledged call that had begun, or 0
+	KindOverLimit                  // last words: the worker holds more memory than it may
+)
+
+// MaxFrame bounds every payload. Compiled code is the largest.
+const MaxFrame = 96 << 20
+
+const headerSize = 9
+
+// ErrMalformed reports bytes that are not this protocol.
+var ErrMalformed = errors.New("malformed frame")
+
+// Frame is one message.
+type Frame struct {
+	Kind    Kind
+	ID      uint32
+	Payload []byte
+}
+
+// Append adds a frame whose payload is the concatenation of parts.
+func Append(buffer []byte, kind Kind, id uint32, parts ...[]byte) []byte {
+	size := 0
+	for _, part := range parts {
+		size += len(part)
+	}
+	buffer = append(buffer, byte(kind))
+	buffer = binary.LittleEndian.AppendUint32(buffer, id)
+	buffer = binary.LittleEndian.AppendUint32(buffer, uint32(size))
+	for _, part := range parts {
+		buffer = append(buffer, part...)
+	}
+	return buffer
+}
+
+// Read blocks for the next frame, and refuses one over limit before it allocates for it.
+func Read(from *bufio.Reader, limit int) (Frame, error) {
+	header, err := from.Peek(headerSize)
+	if err != nil {
+		return Frame{}, err
+	}
+	frame := Frame{Kind: Kind(header[0]), ID: binary.LittleEndian.Uint32(header[1:])}
+	size := binary.LittleEndian.Uint32(header[5:])
+	if uint64(size) > uint64(limit) {
+		return Frame{}, fmt.Errorf("%w: %d bytes is over the limit", ErrMalformed, size)
+	}
+	_, _ = from.Discard(headerSize) // Peek has shown that they are there
+	frame.Payload = make([]byte, size)
+	_, err = io.ReadFull(from, frame.Payload)
+	return frame, err
+}
+
+// Prefix adds part with its length before it, so that Cut can take it off again.
+func Prefix(buffer, part []byte) []byte {
+	return append(binary.AppendUvarint(buffer, uint64(len(part))), part...)
+}
+
+// Cut splits data after a part that Prefix wrote.
+func Cut(data []byte) (part, rest []byte, err error) {
+	size, n := binary.Uvarint(data)
+	if n <= 0 || size > uint64(len(data)-n) {
+		return nil, nil, ErrMalformed
+	}
+	return data[n : n+int(size)], data[n+int(size):], nil
+}
+
+// Reuse empties a buffer, and lets go of one that a rare large value has grown.
+func Reuse(buffer []byte) []byte {
+	if cap(buffer) > 256<<10 {
+		return nil
+	}
+	return buffer[:0]
+}

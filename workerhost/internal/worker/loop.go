@@ -1,0 +1,154 @@
+package worker
+
+import (
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/dop251/goja"
+
+	"github.com/pluginhost/pluginhost/workerhost/internal/js"
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/jsonvalue"
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
+	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
+)
+
+// worker is the state of the event loop, and belongs to its goroutine.
+type worker struct {
+	setup    wire.Setup
+	sandbox  []string
+	link     *link
+	watchdog watchdog
+	log      logBudget
+
+	realm   *realm.Realm
+	codec   *jsonvalue.Codec
+	module  *js.Module
+	exports *goja.Object
+
+	turnBegan time.Time
+	// protected runs a Go function as JavaScript would, so that goja recovers from its exceptions.
+	protected goja.Callable
+	task      func()
+	settled   []settlement
+	unhandled []*goja.Promise
+	result    []byte
+
+	context  *goja.Object
+	cleanup  goja.Value
+	handlers map[string]goja.Value
+}
+
+func newWorker(setup wire.Setup, link *link, sandbox []string) *worker {
+	w := &worker{setup: setup, sandbox: sandbox, link: link, log: logBudget{link: link}, handlers: map[string]goja.Value{}}
+	w.watchdog.link, w.watchdog.memoryLimit = link, uint64(setup.MemoryLimit)
+	w.realm = js.New(realm.Hooks{Log: w.log.write, Uncaught: w.uncaught, Resumed: w.resumed})
+	w.realm.VM.SetPromiseRejectionTracker(w.trackRejection)
+	w.codec = jsonvalue.NewCodec(w.realm.VM)
+	w.protected, _ = goja.AssertFunction(w.realm.VM.ToValue(func(goja.FunctionCall) goja.Value {
+		w.task()
+		return nil
+	}))
+	return w
+}
+
+// loop takes a call and a due timer in turn, so that neither can starve the other.
+func (w *worker) loop() {
+	alarm := time.NewTimer(0)
+	alarm.Stop()
+	for {
+		next := w.link.next()
+		if next != nil {
+			w.turn(next, func() { w.start(next) })
+		}
+		timer := w.realm.NextTimer()
+		switch {
+		case timer != nil && !timer.Due().After(time.Now()):
+			w.turn(timer.Owner(), func() { w.realm.Fire(timer) })
+			runtime.Gosched() // a chain of timers must let new calls in
+		case next != nil:
+		case timer == nil:
+			<-w.link.arrived
+		default:
+			alarm.Reset(time.Until(timer.Due()))
+			select {
+			case <-w.link.arrived:
+				alarm.Stop()
+			case <-alarm.C:
+			}
+		}
+	}
+}
+
+// turn runs one task under the watchdog, and then answers the calls that it settled.
+func (w *worker) turn(owner any, task func()) {
+	w.turnBegan = time.Now()
+	deadline, live := w.deadlineOf(owner)
+	if !live {
+		deadline = w.turnBegan.Add(time.Duration(w.setup.MaxBlockMillis) * time.Millisecond)
+	}
+	w.watchdog.begin(deadline)
+	w.realm.SetOwner(owner)
+	task()
+	// Both can run getters, which can settle and reject more.
+	for len(w.settled) > 0 || len(w.unhandled) > 0 {
+		w.answerSettled()
+		w.logUnhandled()
+	}
+	w.log.flush()
+	w.realm.SetOwner(nil)
+	w.watchdog.end()
+}
+
+// deadlineOf finds the deadline of an owner that is a call still under way.
+func (w *worker) deadlineOf(owner any) (deadline time.Time, live bool) {
+	c, ok := owner.(*call)
+	if !ok || c.answered || c.Deadline.Before(w.turnBegan) {
+		return time.Time{}, false
+	}
+	return c.Deadline, true
+}
+
+// resumed holds a call that goes on after an await to its own deadline.
+func (w *worker) resumed(owner any) {
+	if deadline, live := w.deadlineOf(owner); live {
+		w.watchdog.begin(deadline)
+	}
+}
+
+// protect runs task, and returns the exception or stack overflow that ended it.
+func (w *worker) protect(task func()) error {
+	w.task = task
+	_, err := w.protected(goja.Undefined())
+	return err
+}
+
+func (w *worker) uncaught(owner any, err error) {
+	failure := w.describeError(err)
+	w.log.write("error", "Uncaught "+report(failure))
+	if c, ok := owner.(*call); ok {
+		w.fail(c, failure)
+	}
+}
+
+func (w *worker) trackRejection(promise *goja.Promise, operation goja.PromiseRejectionOperation) {
+	if operation == goja.PromiseRejectionReject {
+		w.unhandled = append(w.unhandled, promise)
+		return
+	}
+	// The promise that gets a handler is most often the newest.
+	for i, rejected := range slices.Backward(w.unhandled) {
+		if rejected == promise {
+			w.unhandled = slices.Delete(w.unhandled, i, i+1)
+			return
+		}
+	}
+}
+
+func (w *worker) logUnhandled() {
+	rejected := w.unhandled
+	w.unhandled = nil
+	for _, promise := range rejected {
+		w.log.write("error", "Unhandled rejection: "+report(w.describe(promise.Result())))
+	}
+}

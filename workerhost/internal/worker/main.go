@@ -1,0 +1,44 @@
+// Package worker is the process that compiles or runs one plugin.
+package worker
+
+import (
+	"bufio"
+	"os"
+	"runtime/debug"
+	"time"
+	_ "time/tzdata" // the sandbox hides the system's zone files
+
+	"github.com/pluginhost/pluginhost/workerhost/internal/sandbox"
+	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
+)
+
+const maxGoStack = 32 << 20
+
+// Run serves the host on standard input and output. It never returns: the process exits when the host hangs up.
+func Run() {
+	input := bufio.NewReader(pollable(os.Stdin))
+	var setup wire.Setup
+	frame, err := wire.Read(input, wire.MaxFrame)
+	if err != nil || wire.Decode(frame.Payload, &setup) != nil {
+		os.Exit(1)
+	}
+	// The collector works hard below the limit, so that only live data reaches it.
+	debug.SetMemoryLimit(setup.MemoryLimit * 25 / 32)
+	debug.SetMaxStack(maxGoStack)
+	inForce := sandbox.Enter(setup.CompileDir, max(2*setup.MemoryLimit, 256<<20))
+	useZone(setup)
+
+	w := newWorker(setup, newLink(os.Stdout), inForce)
+	go w.link.receive(input)
+	w.loop()
+}
+
+func useZone(setup wire.Setup) {
+	zone, err := time.LoadLocation(setup.Zone)
+	if len(setup.ZoneData) > 0 {
+		zone, err = time.LoadLocationFromTZData(setup.Zone, setup.ZoneData)
+	}
+	if err == nil {
+		time.Local = zone
+	}
+}

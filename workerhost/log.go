@@ -1,0 +1,63 @@
+package workerhost
+
+import (
+	"slices"
+	"sync"
+	"time"
+)
+
+// A plugin's log keeps its newest entries, up to both bounds.
+const (
+	maxLogEntries = 1000
+	maxLogBytes   = 256 << 10
+)
+
+// LogEntry is one line of a plugin's console, or of what the host has to say about the plugin.
+type LogEntry struct {
+	// Seq counts a plugin's entries from 1.
+	Seq  uint64    `json:"seq"`
+	Time time.Time `json:"time"`
+	// Level is debug, info, warn or error.
+	Level string `json:"level"`
+	// Message is the plugin's own text, and may hold control characters.
+	Message string `json:"message"`
+}
+
+type logRing struct {
+	mu      sync.Mutex
+	entries []LogEntry
+	bytes   int
+	last    uint64
+	grown   chan struct{}
+}
+
+func (r *logRing) add(level, message string) LogEntry {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.last++
+	entry := LogEntry{Seq: r.last, Time: time.Now(), Level: level, Message: message}
+	r.entries = append(r.entries, entry)
+	r.bytes += len(message)
+	for len(r.entries) > maxLogEntries || r.bytes > maxLogBytes {
+		r.bytes -= len(r.entries[0].Message)
+		r.entries[0], r.entries = LogEntry{}, r.entries[1:]
+	}
+	if r.grown != nil {
+		close(r.grown)
+		r.grown = nil
+	}
+	return entry
+}
+
+// Log returns the entries that are still kept and whose Seq is above after,
+// and a channel that is closed when there is another. The log outlives a reload.
+func (p *Plugin) Log(after uint64) (entries []LogEntry, grown <-chan struct{}) {
+	r := &p.record.log
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.grown == nil {
+		r.grown = make(chan struct{})
+	}
+	newer := min(r.last-min(after, r.last), uint64(len(r.entries)))
+	return slices.Clone(r.entries[len(r.entries)-int(newer):]), r.grown
+}

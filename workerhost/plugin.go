@@ -1,0 +1,200 @@
+package workerhost
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/pluginhost/pluginhost/pluginsdk"
+)
+
+// Plugin is one installed version of a plugin: its code, grants and config. A
+// call on it runs that version and no other, even after Install or SetConfig
+// has replaced it; Host.Get gives the newest. It is safe for concurrent use.
+type Plugin struct {
+	host     *Host
+	record   *record
+	dir      string
+	manifest *pluginsdk.Manifest
+	granted  []pluginsdk.Capability
+	config   jsontext.Value
+	onDemand bool
+	snapshot *snapshot
+	digest   string
+
+	mu     sync.Mutex
+	worker *runner // nil while there is no process
+}
+
+// Manifest returns the plugin's manifest, which the caller must not change.
+func (p *Plugin) Manifest() *pluginsdk.Manifest { return p.manifest }
+
+// Dir is the folder that the plugin was installed from, with symbolic links resolved.
+func (p *Plugin) Dir() string { return p.dir }
+
+// Digest identifies this version's manifest, code, grants and config.
+func (p *Plugin) Digest() string { return p.digest }
+
+// Config returns the JSON object that is ctx.config.
+func (p *Plugin) Config() json.RawMessage { return slices.Clone([]byte(p.config)) }
+
+// Folders lists the folders that the plugin's code came from, relative to its own.
+func (p *Plugin) Folders() []string { return p.snapshot.folders() }
+
+// Info is a plugin's condition at one moment.
+type Info struct {
+	State State
+	// Granted are the effective capabilities.
+	Granted []pluginsdk.Capability
+	// Err is the last crash since the plugin was enabled, which is why it is Faulted if it is.
+	Err error
+	// Warning says why an on-demand plugin's activate failed.
+	Warning string
+	// Crashes counts all since the host began, and Pending the calls under way.
+	Crashes, Pending int
+	// PID is 0 while there is no worker. ResidentBytes is 0 too, and off Linux.
+	PID           int
+	ResidentBytes int64
+	// Sandbox names the protections that the kernel gave: landlock, seccomp and rlimit.
+	Sandbox []string
+	// Commands and Panels are those of the manifest, and those that the running worker has registered.
+	Commands []pluginsdk.Command
+	Panels   []pluginsdk.Export
+}
+
+// Info does not wait for the worker.
+func (p *Plugin) Info() Info {
+	r := p.record
+	r.mu.Lock()
+	info := Info{State: r.state, Err: r.lastCrash, Crashes: r.allCrashes, Pending: r.pending}
+	r.mu.Unlock()
+	info.Granted, info.Warning = slices.Clone(p.granted), p.snapshot.Warning
+
+	p.mu.Lock()
+	info.Sandbox = slices.Clone(p.snapshot.Loaded.Sandbox)
+	var registered registrations
+	if w := p.worker; w != nil {
+		registered = w.registered
+		if w.session != nil {
+			info.PID, info.Sandbox = w.session.process.command.Process.Pid, slices.Clone(w.sandbox)
+		}
+	}
+	info.Commands = overlay(p.manifest.Contributes.Commands, registered.commands, commandID)
+	info.Panels = overlay(p.manifest.Contributes.Panels, registered.panels, exportID)
+	p.mu.Unlock()
+
+	if info.PID != 0 {
+		info.ResidentBytes = residentBytes(info.PID)
+	}
+	return info
+}
+
+// State is cheaper than Info.
+func (p *Plugin) State() State { return p.record.getState() }
+
+// Enable lets the plugin take calls, and forgives its crashes. Unless it is on
+// demand, this starts its worker and runs activate; if that fails, the state
+// stays as it was. It acts on the newest version, and a second call is safe.
+func (p *Plugin) Enable(ctx context.Context) error {
+	return p.change(func(current *Plugin) error {
+		if p.State() == Enabled {
+			return nil
+		}
+		if err := current.bringUp(ctx); err != nil {
+			return err
+		}
+		p.record.setState(Enabled)
+		return nil
+	})
+}
+
+// Disable refuses new calls, and blocks while those under way finish, the
+// cleanup and deactivate run, and the worker stops. The plugin is disabled even
+// if those fail or ctx ends. It acts on the newest version, and a second call is safe.
+func (p *Plugin) Disable(ctx context.Context) error {
+	return p.change(func(current *Plugin) error {
+		p.record.setState(Disabled)
+		return current.detach().shutDown(ctx)
+	})
+}
+
+// SetConfig installs the same code with another config, and returns that
+// version. An enabled plugin is activated again; if that fails, the old version stays.
+func (p *Plugin) SetConfig(ctx context.Context, config json.RawMessage) (*Plugin, error) {
+	compact, err := compactConfig(config)
+	if err != nil {
+		return nil, err
+	}
+	old := p.record.current.Load()
+	if old == nil {
+		return nil, p.errUninstalled()
+	}
+	next := &Plugin{
+		host: old.host, record: old.record, dir: old.dir, manifest: old.manifest,
+		granted: old.granted, onDemand: old.onDemand, snapshot: old.snapshot, config: compact,
+	}
+	next.digest = hashOf([]byte(next.recipe()), []byte(next.snapshot.Code))
+	if err := next.takeOver(ctx); err != nil {
+		return nil, err
+	}
+	return next, nil
+}
+
+func (p *Plugin) change(apply func(current *Plugin) error) error {
+	p.record.changing.Lock()
+	defer p.record.changing.Unlock()
+	current := p.record.current.Load()
+	if current == nil {
+		return p.errUninstalled()
+	}
+	return apply(current)
+}
+
+func (p *Plugin) errUninstalled() error {
+	return fmt.Errorf("plugin %s is %w: it was uninstalled", p.manifest.ID, ErrNotRunning)
+}
+
+// takeOver makes p the current version. The old one's calls finish on its own worker.
+func (p *Plugin) takeOver(ctx context.Context) error {
+	r := p.record
+	r.changing.Lock()
+	defer r.changing.Unlock()
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	old, state := r.current.Load(), r.getState()
+	if state == Enabled || state == Faulted {
+		if !p.onDemand {
+			// Both versions reach the same storage, so the old cleanup comes before the new activate.
+			_ = old.detach().shutDown(ctx) // a failure is in the log
+		}
+		if err := p.bringUp(ctx); err != nil {
+			return err
+		}
+		state = Enabled
+	}
+	r.current.Store(p)
+	r.setState(state)
+	if old != nil {
+		go old.detach().retire()
+	}
+	return nil
+}
+
+// bringUp starts and activates the worker of a plugin that is not on demand.
+func (p *Plugin) bringUp(ctx context.Context) error {
+	if p.onDemand {
+		return nil
+	}
+	w := p.acquire(false)
+	err := w.await(ctx)
+	w.release()
+	if err != nil {
+		go p.detach().retire()
+	}
+	return err
+}

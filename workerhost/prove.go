@@ -1,0 +1,64 @@
+package workerhost
+
+import (
+	"context"
+	"slices"
+	"time"
+)
+
+// How many proving workers wait for a first call, and for how long.
+const (
+	maxSpares = 2
+	spareLife = 2 * time.Second
+)
+
+// prove runs the module's top-level code, and completes the snapshot with what that shows.
+func (p *Plugin) prove(ctx context.Context) error {
+	w := p.newRunner()
+	loaded, err := w.load(ctx)
+	if err != nil {
+		w.stop()
+		return loadProblem(ctx, p.manifest, "loading", err)
+	}
+	p.snapshot.Loaded = loaded
+	if p.onDemand {
+		if err := w.activate(ctx); err != nil {
+			p.snapshot.Warning = "activate failed: " + err.Error()
+			if !p.survives(err) {
+				p.snapshot.skipActivate = true
+				w.stop()
+				return ctx.Err()
+			}
+		}
+	}
+	p.mu.Lock()
+	if w.session.ended.Err() == nil {
+		p.worker = w
+	}
+	p.mu.Unlock()
+	p.host.keepSpare(p)
+	return nil
+}
+
+// keepSpare saves a first call that comes soon from loading the module again.
+func (h *Host) keepSpare(p *Plugin) {
+	time.AfterFunc(spareLife, p.dropSpare)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.spares = append(h.spares, p); len(h.spares) > maxSpares {
+		go h.spares[0].dropSpare()
+		h.spares = slices.Delete(h.spares, 0, 1)
+	}
+}
+
+func (p *Plugin) dropSpare() {
+	p.mu.Lock()
+	w := p.worker
+	if w == nil || w.started {
+		p.mu.Unlock()
+		return
+	}
+	p.worker = nil
+	p.mu.Unlock()
+	w.retire()
+}
