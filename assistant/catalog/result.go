@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"time"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/pluginhost/pluginhost/assistant/schema"
 	"github.com/pluginhost/pluginhost/internal/plaintext"
+	"github.com/pluginhost/pluginhost/workerhost"
 )
 
 // Outcome classifies a call for metrics and the audit log.
@@ -66,9 +68,30 @@ func Failure(outcome Outcome, err error) Result {
 	return Result{JSON: encoded, Outcome: outcome}
 }
 
-func runFailure(err error) Result {
-	if errors.Is(err, context.Canceled) {
-		return Failure(Canceled, err)
+// ResultOf classifies a tool's own answer, which is a failure if it has "ok":false.
+func ResultOf(value []byte) Result {
+	var answer struct {
+		OK jsontext.Value `json:"ok"`
 	}
-	return Failure(Failed, err)
+	// Most answers can be told without parsing them.
+	if bytes.Contains(value, []byte(`"ok":false`)) && json.Unmarshal(value, &answer, jsontext.AllowInvalidUTF8(true)) == nil && answer.OK.Kind() == 'f' {
+		return Result{JSON: value, Outcome: Failed}
+	}
+	return Result{JSON: value, Outcome: OK}
+}
+
+func runFailure(err error) Result {
+	outcome := Failed
+	switch {
+	case errors.Is(err, context.Canceled):
+		outcome = Canceled
+	case errors.Is(err, workerhost.ErrCrashed):
+		outcome = Crashed
+	case errors.Is(err, workerhost.ErrTimeout), errors.Is(err, context.DeadlineExceeded):
+		outcome = Timeout
+	case errors.Is(err, workerhost.ErrRateLimited), errors.Is(err, workerhost.ErrQueueFull),
+		errors.Is(err, workerhost.ErrTooLarge), errors.Is(err, workerhost.ErrNotRunning):
+		outcome = Refused
+	}
+	return Failure(outcome, err)
 }

@@ -1,0 +1,239 @@
+package loader
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/pluginhost/pluginhost/assistant/catalog"
+	"github.com/pluginhost/pluginhost/workerhost"
+)
+
+// entry is what the loader knows of one id. Its fields are guarded by Loader.mu.
+type entry struct {
+	id     string
+	listed bool
+	// The last version that loaded, if any.
+	plugin   *workerhost.Plugin
+	tools    []*catalog.Tool
+	warnings func() []string
+	// err is why the newest files did not load, and clash why the loaded ones are not offered.
+	err, clash error
+
+	// Each plugin has one task at a time, and none waits for another plugin's.
+	cancel context.CancelFunc
+	done   chan struct{}
+}
+
+// refresh reads the list, and starts to load each plugin that is new in it or has changed. It returns those.
+func (l *Loader) refresh(changed func(id string) bool) (loading []*entry) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.lifetime.Err() != nil {
+		return nil
+	}
+	if l.config.Watch {
+		l.watchRoot()
+	}
+	l.readList()
+	listed := make(map[string]bool, len(l.enabled))
+	for _, id := range l.enabled {
+		listed[id] = true
+		e := l.entries[id]
+		if e == nil {
+			e = &entry{id: id}
+			l.entries[id] = e
+		}
+		if !e.listed || changed(id) {
+			e.listed = true
+			l.schedule(e, l.load)
+			loading = append(loading, e)
+		}
+	}
+	for id, e := range l.entries {
+		if e.listed && !listed[id] {
+			*e = entry{id: id, cancel: e.cancel, done: e.done}
+			l.schedule(e, l.unload)
+		}
+	}
+	l.publish()
+	return loading
+}
+
+func (l *Loader) readList() {
+	ids, err := l.files.enabled()
+	if err != nil && !sameError(err, l.listErr) {
+		l.warn("%s was not read, so the enabled plugins stay as they were: %v", enabledFile, err)
+	}
+	if l.listErr = err; err != nil {
+		return
+	}
+	if l.enabled = ids; l.config.Only != nil {
+		l.enabled = slices.DeleteFunc(ids, func(id string) bool { return !l.config.Only(id) })
+	}
+}
+
+// schedule cancels the entry's task, and starts another once that has ended. The caller holds mu.
+func (l *Loader) schedule(e *entry, task func(context.Context, *entry)) {
+	if e.cancel != nil {
+		e.cancel()
+	}
+	ctx, cancel := context.WithCancel(l.lifetime)
+	previous, done := e.done, make(chan struct{})
+	e.cancel, e.done = cancel, done
+	l.tasks.Go(func() {
+		defer close(done)
+		defer cancel()
+		if previous != nil {
+			<-previous
+		}
+		task(ctx, e)
+	})
+}
+
+// await blocks until the entry has no task, following one that replaced another.
+func (l *Loader) await(ctx context.Context, e *entry) {
+	for last := chan struct{}(nil); ; {
+		l.mu.Lock()
+		done := e.done
+		l.mu.Unlock()
+		if done == last {
+			return
+		}
+		select {
+		case <-done:
+			last = done
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (l *Loader) load(ctx context.Context, e *entry) {
+	plugin, err := l.install(ctx, e.id)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !e.listed || err != nil && ctx.Err() != nil {
+		return
+	}
+	if err != nil && !sameError(err, e.err) {
+		kept := ""
+		if e.plugin != nil {
+			kept = "; its last good version keeps serving"
+		}
+		l.warn("Plugin %s was not loaded: %v%s", e.id, err, kept)
+	}
+	if e.err = err; err != nil {
+		return
+	}
+	replaces := e.plugin != nil
+	if plugin != e.plugin {
+		tools := Tools(plugin)
+		e.plugin, e.tools, e.warnings = plugin, tools, sync.OnceValue(func() []string { return warningsOf(plugin, tools) })
+		l.report(e.id, e.warnings)
+	}
+	if replaces {
+		l.publish() // until then, a call would start a worker for the old version
+	} else {
+		l.publishSoon()
+	}
+}
+
+func (l *Loader) install(ctx context.Context, id string) (*workerhost.Plugin, error) {
+	release, err := l.slots.acquire(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	if isFolderName(id) {
+		l.watchPlugin(id) // before any read, so that no change is missed
+	}
+	manifest, err := l.files.readManifest(id)
+	if err != nil {
+		return nil, err
+	}
+	config, err := l.files.Config(id)
+	if err != nil {
+		return nil, err
+	}
+	plugin, err := l.host.Install(ctx, l.files.Folder(id), workerhost.Options{Manifest: manifest, Grant: manifest.Capabilities, Config: config, OnDemand: true})
+	if err != nil {
+		return nil, err
+	}
+	l.watchFolders(id, plugin.Folders())
+	return plugin, plugin.Enable(ctx)
+}
+
+// unload lets the plugin's calls finish even if it is listed again meanwhile.
+func (l *Loader) unload(_ context.Context, e *entry) {
+	if plugin := l.host.Get(e.id); plugin != nil {
+		_ = plugin.Disable(l.lifetime) // a failing cleanup is in its log
+	}
+}
+
+// report logs a new version's warnings. Finding them takes time that a server's first call should have instead.
+func (l *Loader) report(id string, warnings func() []string) {
+	l.tasks.Go(func() {
+		select {
+		case <-time.After(50 * time.Millisecond):
+		case <-l.lifetime.Done():
+		}
+		for _, warning := range warnings() {
+			l.warn("Plugin %s: %s", id, warning)
+		}
+	})
+}
+
+// publish offers the tools of the running plugins. Of two that share a name, the one listed later is left out. The caller holds mu.
+func (l *Loader) publish() {
+	if l.publisher != nil {
+		l.publisher.Stop()
+		l.publisher = nil
+	}
+	var offered []*catalog.Tool
+	owners := map[string]string{}
+	for _, id := range l.enabled {
+		e := l.entries[id]
+		clash := claim(owners, e)
+		if clash != nil && !sameError(clash, e.clash) {
+			l.warn("Plugin %s was not loaded: %v", id, clash)
+		}
+		if e.clash = clash; clash == nil && e.plugin != nil && e.plugin.State() == workerhost.Enabled {
+			offered = append(offered, e.tools...)
+		}
+	}
+	l.config.Catalog.Set(catalog.Plugin, offered)
+}
+
+// publishSoon lets many loads share one change of the catalog. The caller holds mu.
+func (l *Loader) publishSoon() {
+	if l.publisher == nil {
+		l.publisher = time.AfterFunc(25*time.Millisecond, func() {
+			l.mu.Lock()
+			defer l.mu.Unlock()
+			if l.lifetime.Err() == nil {
+				l.publish()
+			}
+		})
+	}
+}
+
+// claim takes all of a plugin's tool names, or none.
+func claim(owners map[string]string, e *entry) error {
+	for i, tool := range e.tools {
+		if owner, taken := owners[tool.Name]; taken {
+			for _, claimed := range e.tools[:i] {
+				delete(owners, claimed.Name)
+			}
+			return fmt.Errorf("its tool name %s is taken by %s: rename one of the two tools", tool.Name, owner)
+		}
+		owners[tool.Name] = e.id
+	}
+	return nil
+}
+
+func sameError(a, b error) bool { return a != nil && b != nil && a.Error() == b.Error() }
+
+func (l *Loader) warn(format string, arguments ...any) { l.log.Warn(fmt.Sprintf(format, arguments...)) }
