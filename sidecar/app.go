@@ -1,0 +1,132 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/user"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pluginhost/pluginhost/assistant/audit"
+	"github.com/pluginhost/pluginhost/assistant/catalog"
+	"github.com/pluginhost/pluginhost/assistant/loader"
+	"github.com/pluginhost/pluginhost/assistant/usage"
+	"github.com/pluginhost/pluginhost/workerhost"
+)
+
+// app holds the global flags, and wires together the parts that commands share.
+type app struct {
+	dataDir, stateDir   string
+	logFormat, logLevel string
+	limits              workerhost.Limits
+
+	// configure sets these before any command runs. None of them has touched a file.
+	log     *slog.Logger
+	audit   *audit.Log
+	meter   usage.Meter
+	catalog *catalog.Catalog
+
+	// plugins is set by openPlugins.
+	plugins *loader.Loader
+	closers []func()
+}
+
+func (a *app) addGlobalFlags(root *cobra.Command) {
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.dataDir, "data-dir", "", `the folder of plugins and settings (default "sidecar" in your configuration folder)`)
+	flags.StringVar(&a.stateDir, "state-dir", "", "the folder for the token, keys, cache, audit log and storage (default the data directory)")
+	flags.StringVar(&a.logFormat, "log-format", "text", "text or json")
+	flags.StringVar(&a.logLevel, "log-level", "info", "debug, info, warn or error")
+	_ = errors.Join(root.MarkPersistentFlagDirname("data-dir"), root.MarkPersistentFlagDirname("state-dir")) // both exist
+}
+
+func (a *app) configure() (err error) {
+	if a.dataDir == "" {
+		home, err := os.UserConfigDir()
+		if err != nil {
+			return fmt.Errorf("set --data-dir, since there is no configuration folder: %w", err)
+		}
+		a.dataDir = filepath.Join(home, "sidecar")
+	}
+	if a.dataDir, err = filepath.Abs(a.dataDir); err != nil {
+		return err
+	}
+	if a.stateDir, err = filepath.Abs(cmp.Or(a.stateDir, a.dataDir)); err != nil {
+		return err
+	}
+	if a.log, err = newLogger(a.logFormat, a.logLevel); err != nil {
+		return err
+	}
+	a.audit = audit.Open(a.stateDir, a.log)
+	a.onClose(a.audit.Flush)
+	a.catalog = catalog.New(func(record catalog.Record) {
+		a.meter.Record(record)
+		a.audit.Call(record)
+	})
+	return checkLimits(a.limits)
+}
+
+// onClose adds a step to the exit. Steps run in reverse order.
+func (a *app) onClose(step func()) { a.closers = append(a.closers, step) }
+
+func (a *app) close() {
+	for _, step := range slices.Backward(a.closers) {
+		step()
+	}
+}
+
+// openPlugins makes the loader, which has loaded nothing yet. Of config, a command sets only Watch and Only.
+func (a *app) openPlugins(config loader.Config) (err error) {
+	config.DataDir, config.StateDir, config.Limits = a.dataDir, a.stateDir, a.limits
+	config.Catalog, config.Logger, config.OnEvent = a.catalog, a.log, a.recordFault
+	if a.plugins, err = loader.New(config); err != nil {
+		return err
+	}
+	a.onClose(func() {
+		// Calls have ended by now, so this is the time that cleanups get.
+		ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
+		defer cancel()
+		a.plugins.Close(ctx)
+	})
+	return nil
+}
+
+// loadTools fills the catalog, and blocks until it is whole.
+func (a *app) loadTools(ctx context.Context, config loader.Config) error {
+	if err := a.openPlugins(config); err != nil {
+		return err
+	}
+	a.plugins.Sync(ctx)
+	return ctx.Err()
+}
+
+func (a *app) recordFault(event workerhost.Event) {
+	switch event.Kind {
+	case workerhost.EventCrashed:
+		a.audit.Record(audit.Event{Action: audit.Crash, Kind: "plugin", Subject: event.Plugin, Detail: event.Err.Error()})
+	case workerhost.EventFaulted:
+		a.audit.Record(audit.Event{Action: audit.Fault, Kind: "plugin", Subject: event.Plugin, Detail: event.Err.Error()})
+	default:
+	}
+}
+
+// recordChange notes in the audit log what a command has changed.
+func (a *app) recordChange(action audit.Action, kind, subject, detail string) {
+	a.audit.Record(audit.Event{Action: action, Kind: kind, Subject: subject, Interface: "cli", Who: userName(), Detail: detail})
+}
+
+func (a *app) files() loader.Files { return loader.Files{DataDir: a.dataDir} }
+
+func userName() string {
+	if current, err := user.Current(); err == nil {
+		return current.Username
+	}
+	return fmt.Sprint("uid ", os.Getuid())
+}

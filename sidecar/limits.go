@@ -1,0 +1,34 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pluginhost/pluginhost/assistant/loader"
+	"github.com/pluginhost/pluginhost/workerhost"
+)
+
+// withLimits gives a command that runs plugins the flags for their limits.
+func (a *app) withLimits(command *cobra.Command) *cobra.Command {
+	flags, defaults := command.Flags(), workerhost.Limits{}.WithDefaults()
+	flags.DurationVar(&a.limits.ToolTimeout, "tool-timeout", defaults.ToolTimeout, "the time that an AI tool call may take")
+	flags.DurationVar(&a.limits.CallTimeout, "call-timeout", loader.DefaultTimeout, "the time that activate and any other call may take")
+	flags.DurationVar(&a.limits.LoadTimeout, "load-timeout", loader.DefaultTimeout, "the time that a plugin may take to load")
+	flags.IntVar(&a.limits.MemoryMB, "memory-limit", defaults.MemoryMB, "the `MB` of memory that a plugin may hold")
+	flags.IntVar(&a.limits.CallsPerMinute, "rate-limit", defaults.CallsPerMinute, "the calls that a plugin takes in a minute")
+	flags.IntVar(&a.limits.MaxPending, "max-pending", defaults.MaxPending, "the calls that a plugin may have under way")
+	return command
+}
+
+func checkLimits(limits workerhost.Limits) error {
+	// The engine itself takes most of this.
+	const leastMemoryMB, mostMemoryMB = 32, 1 << 20
+	if limits.MemoryMB < leastMemoryMB || limits.MemoryMB > mostMemoryMB {
+		return errors.New("--memory-limit is in MB, from 32 to 1048576")
+	}
+	if limits != limits.WithDefaults() {
+		return errors.New("each timeout, --rate-limit and --max-pending must be above 0")
+	}
+	return nil
+}

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/pluginhost/pluginhost/assistant/loader"
+	"github.com/pluginhost/pluginhost/assistant/workbench"
+	"github.com/pluginhost/pluginhost/internal/plaintext"
+	"github.com/pluginhost/pluginhost/pluginsdk"
+	"github.com/pluginhost/pluginhost/workerhost"
+)
+
+func pluginRunCommand(a *app) *cobra.Command {
+	var job workbench.Job
+	var grant []string
+	command := &cobra.Command{
+		Use:   "run DIR command|post|operation|panel ID [JSON | -]",
+		Short: "Run one contribution of a plugin over JSON files",
+		Long: `Run one contribution of a plugin over JSON files, and print its bare result.
+
+The JSON is a command's argument, a post-processor's options, or an operation's
+{"params", "geometry", "tool", "stock"}. An operation's geometry defaults to the
+drawing's entities, and JSON with none of those four keys is its params.`,
+		Args: cobra.RangeArgs(3, 4),
+		RunE: func(command *cobra.Command, arguments []string) (err error) {
+			job.Dir, job.Kind, job.ID = arguments[0], workbench.Kind(arguments[1]), arguments[2]
+			if job.Input, err = jsonArgument(arguments, 3); err != nil {
+				return err
+			}
+			if command.Flags().Changed("grant") {
+				job.Grant = []pluginsdk.Capability{}
+				for _, capability := range slices.DeleteFunc(grant, func(name string) bool { return name == "" }) {
+					job.Grant = append(job.Grant, pluginsdk.Capability(capability))
+				}
+			}
+			return a.runJob(command.Context(), job)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&job.DrawingFile, "drawing", "", "the drawing's JSON `FILE` (default an empty drawing)")
+	flags.StringVar(&job.ProgramFile, "program", "", "the program's JSON `FILE`, for a post-processor and ctx.toolpath")
+	flags.StringSliceVar(&grant, "grant", nil, "the `CAP,…` to grant (default all that the manifest asks for)")
+	flags.StringVar(&job.OutFile, "out", "", "the `FILE` that takes the changed drawing")
+	return a.withLimits(command)
+}
+
+func (a *app) runJob(ctx context.Context, job workbench.Job) error {
+	job.Limits, job.Storage, job.Config = a.limits, loader.Storage(a.stateDir), a.files().Config
+	job.OnLog = func(plugin string, entry workerhost.LogEntry) { loader.LogTo(a.log, plugin, entry) }
+	result, err := workbench.Run(ctx, job)
+	if thrown, ok := errors.AsType[*workerhost.ThrownError](err); ok && thrown.Stack != "" {
+		return fmt.Errorf("%w\n%s", err, thrown.Stack)
+	}
+	switch {
+	case errors.Is(err, workbench.ErrBadJob):
+		return refusal(err)
+	case err != nil:
+		return err
+	case job.Kind != workbench.PostProcessor:
+		return printRawJSON(result)
+	case term.IsTerminal(int(os.Stdout.Fd())):
+		_, err = fmt.Print(plaintext.Block(string(result)))
+	default: // a machine needs the very bytes
+		_, err = os.Stdout.Write(result)
+	}
+	return err
+}
