@@ -67,7 +67,7 @@ func (t *turn) callAll(calls []model.Call, cutOff bool) [][]byte {
 }
 
 func (t *turn) call(call model.Call) catalog.Result {
-	if t.proceeding.Err() != nil {
+	if t.proceeding.Err() != nil || t.running.Err() != nil {
 		return catalog.Failure(catalog.Canceled, errNotStarted)
 	}
 	result, err := t.catalog.Call(t.attended, t.caller(call.ID), call.Name, call.Arguments)

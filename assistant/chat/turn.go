@@ -50,6 +50,9 @@ func (t *turn) converse(talk *conversation, message string) error {
 	defer talk.dropUnanswered()
 	onText := func(text string) { t.show(Event{Type: Text, Text: text}) }
 	for range maxSteps {
+		if t.running.Err() != nil {
+			return errStopping
+		}
 		if err := talk.fit(); err != nil {
 			return err
 		}

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -107,11 +108,12 @@ func (c *lineConn) accept(line []byte) {
 }
 
 func (c *lineConn) acceptMessage(data []byte, group *batch) (refused []byte) {
+	// The SDK would ignore whatever follows the first value.
+	if !jsontext.Value(data).IsValid(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)) {
+		return refusal(leadingID(data), jsonrpc.CodeParseError, errors.New("the line is not valid JSON: send one JSON-RPC message a line"))
+	}
 	message, err := jsonrpc.DecodeMessage(data)
 	if err != nil {
-		if !json.Valid(data) {
-			return refusal(leadingID(data), jsonrpc.CodeParseError, errors.New("the line is not valid JSON: send one JSON-RPC message a line"))
-		}
 		return refusal(leadingID(data), jsonrpc.CodeInvalidRequest, fmt.Errorf("not a JSON-RPC 2.0 message: %s", plaintext.Cut(err.Error(), 200)))
 	}
 	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
