@@ -164,7 +164,7 @@ func TestTheModelSeesAliasesAndPlainSchemasButTheOriginalIsEnforced(t *testing.T
 	b.setTools(long, tooltest.WithSchema(tooltest.Echo("odd", pluginsdk.Read), `17`))
 	b.say(t.Context(), "Go")
 	b.expectResults(`{"code":"a"}`, "InvalidToolArguments")
-	if first := b.server.Requests()[0]; len(first.Tools) != 4 || strings.Contains(first.Body, long.Name) || strings.Contains(first.Body, `"pattern"`) || strings.Contains(first.Body, "anyOf") {
+	if first := b.server.Requests()[0]; len(first.Tools) != 4 || first.Tools[2].Function.Name != long.Alias() || strings.Contains(first.Body, `"pattern"`) || strings.Contains(first.Body, "anyOf") {
 		t.Error(first.Body)
 	}
 }

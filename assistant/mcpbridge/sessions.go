@@ -33,6 +33,8 @@ type session struct {
 	expiry   *time.Timer // runs while there are no requests
 }
 
+func (s *session) end() { _ = s.Close() }
+
 func newSessions(running context.Context) *sessions {
 	s := &sessions{running: running, byID: map[string]*session{}}
 	context.AfterFunc(running, func() {
@@ -58,10 +60,10 @@ func (s *sessions) admit(added *mcp.ServerSession, who string) error {
 			return errTooManySessions
 		}
 		delete(s.byID, spare.ID())
-		spare.expiry.Reset(0)
+		go spare.end()
 	}
 	open := &session{ServerSession: added, who: who, lastUsed: time.Now()}
-	open.expiry = time.AfterFunc(sessionIdle, func() { _ = added.Close() })
+	open.expiry = time.AfterFunc(sessionIdle, open.end)
 	s.byID[added.ID()] = open
 	go func() {
 		_ = added.Wait()
@@ -117,7 +119,7 @@ func (s *sessions) expireIfIdle(open *session) {
 	switch {
 	case open.requests > 0:
 	case s.running.Err() != nil:
-		open.expiry.Reset(0)
+		go open.end()
 	default:
 		open.expiry.Reset(sessionIdle)
 	}
