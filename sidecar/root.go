@@ -16,6 +16,8 @@ import (
 func newRootCommand(a *app) *cobra.Command {
 	root := group("sidecar", "Host plugins, and offer their tools to AI assistants",
 		serveCommand(a),
+		mcpCommand(a),
+		chatCommand(a),
 		toolsCommand(a),
 		callCommand(a),
 		pluginCommand(a),
