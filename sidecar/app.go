@@ -14,11 +14,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pluginhost/pluginhost/assistant/addontools"
 	"github.com/pluginhost/pluginhost/assistant/audit"
 	"github.com/pluginhost/pluginhost/assistant/catalog"
 	"github.com/pluginhost/pluginhost/assistant/loader"
 	"github.com/pluginhost/pluginhost/assistant/usage"
 	"github.com/pluginhost/pluginhost/workerhost"
+	"github.com/pluginhost/pluginhost/workerhost/addon"
 )
 
 // app holds the global flags, and wires together the parts that commands share.
@@ -28,10 +30,12 @@ type app struct {
 	limits              workerhost.Limits
 
 	// configure sets these before any command runs. None of them has touched a file.
-	log     *slog.Logger
-	audit   *audit.Log
-	meter   usage.Meter
-	catalog *catalog.Catalog
+	log        *slog.Logger
+	audit      *audit.Log
+	meter      usage.Meter
+	catalog    *catalog.Catalog
+	addons     *addon.Registry
+	addonTools *addontools.Source
 
 	// plugins is set by openPlugins.
 	plugins *loader.Loader
@@ -70,6 +74,9 @@ func (a *app) configure() (err error) {
 		a.meter.Record(record)
 		a.audit.Call(record)
 	})
+	a.addons = addon.New(addon.Config{DataDir: a.dataDir, StateDir: a.stateDir, Version: version()})
+	a.addonTools = addontools.New(a.addons, a.catalog, a.log)
+	a.onClose(a.addons.Close)
 	return checkLimits(a.limits)
 }
 
@@ -104,6 +111,9 @@ func (a *app) loadTools(ctx context.Context, config loader.Config) error {
 		return err
 	}
 	a.plugins.Sync(ctx)
+	if config.Only == nil {
+		a.loadAddonTools(ctx, config.Watch)
+	}
 	return ctx.Err()
 }
 

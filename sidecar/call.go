@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pluginhost/pluginhost/assistant/catalog"
 	"github.com/pluginhost/pluginhost/assistant/loader"
 	"github.com/pluginhost/pluginhost/internal/suggest"
+	"github.com/pluginhost/pluginhost/workerhost/addon"
 )
 
 func callCommand(a *app) *cobra.Command {
@@ -32,6 +34,9 @@ func callCommand(a *app) *cobra.Command {
 func (a *app) call(ctx context.Context, name string, input []byte, approved bool) error {
 	if err := a.loadTools(ctx, loader.Config{Only: func(id string) bool { return loader.MayOffer(id, name) }}); err != nil {
 		return err
+	}
+	if strings.HasPrefix(name, addon.ToolPrefix) {
+		a.addonTools.Sync()
 	}
 	var rejection error
 	caller := catalog.Caller{Interface: "cli", Who: userName(), Approve: func(ctx context.Context, tool *catalog.Tool, arguments []byte) error {
@@ -63,6 +68,9 @@ func (a *app) hintFor(unknownTool string, caller catalog.Caller) string {
 	}
 	if question := suggest.DidYouMean(unknownTool, names); question != "" {
 		return question
+	}
+	if strings.HasPrefix(unknownTool, addon.ToolPrefix) {
+		return `"sidecar addon list" shows each add-on's state and tools`
 	}
 	return `"sidecar tools" lists the tools, and "sidecar plugin list" says why a plugin is not loaded`
 }

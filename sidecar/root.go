@@ -21,6 +21,8 @@ func newRootCommand(a *app) *cobra.Command {
 		toolsCommand(a),
 		callCommand(a),
 		pluginCommand(a),
+		addonCommand(a),
+		keyCommand(a),
 		versionCommand(),
 	)
 	root.Long = root.Short + ".\n\nEach flag is also a variable: --data-dir is SIDECAR_DATA_DIR, and so on."

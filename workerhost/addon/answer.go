@@ -42,8 +42,11 @@ const (
 	Rate    = "addon_rate"
 )
 
-// UnknownAddon is the reason of the Refusal for a name that no add-on has.
-const UnknownAddon = "addon_unknown"
+// Two of the reasons of a Refusal.
+const (
+	UnknownAddon     = "addon_unknown"
+	InvalidArguments = "invalid_arguments"
+)
 
 // Failure is the error for a call that got no answer.
 type Failure struct{ Reason, Fix, Addon, Stderr string }

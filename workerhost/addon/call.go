@@ -17,8 +17,6 @@ import (
 const (
 	partnerSubject = "partner"
 	messageSubject = "message"
-
-	invalidArguments = "invalid_arguments"
 )
 
 // request is the process's standard input.
@@ -71,11 +69,11 @@ func (r *Registry) RunCommand(ctx context.Context, a *Addon, name string, values
 		key := argument.Key()
 		switch value, given := values[key]; {
 		case !utf8.ValidString(value):
-			return Answer{}, refuse(invalidArguments, "The value of %s is not UTF-8 text.", argument.Name)
+			return Answer{}, refuse(InvalidArguments, "The value of %s is not UTF-8 text.", argument.Name)
 		case given:
 			arguments[key] = value
 		case argument.Required || !argument.IsOption():
-			return Answer{}, refuse(invalidArguments, `The argument %s is required. See 'sidecar addon %s %s --help'.`, argument.Name, a.Name, name)
+			return Answer{}, refuse(InvalidArguments, `The argument %s is required. See 'sidecar addon %s %s --help'.`, argument.Name, a.Name, name)
 		default:
 			arguments[key] = nil
 		}
@@ -112,7 +110,7 @@ func (r *Registry) call(ctx context.Context, a *Addon, c call) (Answer, error) {
 	// A repeated key is an error here, so the add-on reads the value that was checked.
 	var fields map[string]jsontext.Value
 	if err := json.Unmarshal(c.arguments, &fields); err != nil || fields == nil {
-		return Answer{}, refuse(invalidArguments, "The arguments must be one JSON object, in UTF-8 and with no repeated key.")
+		return Answer{}, refuse(InvalidArguments, "The arguments must be one JSON object, in UTF-8 and with no repeated key.")
 	}
 	// text is empty for a value that is no string, which no host or key is named.
 	lookUp := func(key string) (text string, given bool) {

@@ -66,13 +66,13 @@ func TestRefusalsStartNothing(t *testing.T) {
 		`{"site":"example.org@other.test"}`:         "host_not_allowed",
 		`{"site":["example.org"]}`:                  "host_not_allowed",
 		`{"site":""}`:                               "host_not_allowed",
-		`{"site":"example.org","site":"other.org"}`: invalidArguments,
+		`{"site":"example.org","site":"other.org"}`: InvalidArguments,
 	} {
 		_, err := r.CallTool(t.Context(), a, a.Manifest.Tools[0], []byte(arguments))
 		wantReason(t, err, reason, "")
 	}
 	_, err := r.RunCommand(t.Context(), a, "echo", nil)
-	wantReason(t, err, invalidArguments, "word is required")
+	wantReason(t, err, InvalidArguments, "word is required")
 	_, err = r.RunCommand(t.Context(), a, "allow", map[string]string{"host": "https://example.org"})
 	wantReason(t, err, "invalid_host", "no scheme")
 	if starts := len(r.usageOf(a.Dir).starts); starts != 1 {

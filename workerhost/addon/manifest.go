@@ -88,9 +88,12 @@ func (a Argument) IsOption() bool { return strings.HasPrefix(a.Name, "-") }
 // Key is the argument's name in a request.
 func (a Argument) Key() string { return strings.ReplaceAll(strings.TrimLeft(a.Name, "-"), "-", "_") }
 
+// ToolPrefix starts the catalog name of every add-on's tool.
+const ToolPrefix = "aamio_addon_"
+
 // CatalogName is a tool's name with the add-on's prefix.
 func (m *Manifest) CatalogName(tool Tool) string {
-	prefix := "aamio_addon_" + m.Name + "_"
+	prefix := ToolPrefix + m.Name + "_"
 	return prefix + strings.TrimPrefix(tool.Name, prefix)
 }
 
