@@ -2,6 +2,7 @@
 package js
 
 import (
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/es"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/intl"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/mathfn"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
@@ -14,6 +15,7 @@ func New(hooks realm.Hooks) *realm.Realm {
 	r := realm.New(hooks)
 
 	// The language: built-ins that goja lacks or gets wrong.
+	es.Install(r)
 	mathfn.Install(r)
 	installDisposeSymbols(r)
 	installCaptureStackTrace(r)
