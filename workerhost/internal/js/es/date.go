@@ -114,4 +114,13 @@ func installDate(r *realm.Realm) {
 	}))
 	realm.Must(prototype.Set("constructor", wrapped))
 	realm.Must(global.Set("Date", wrapped))
+
+	// goja refuses a proxy on the right of instanceof. Subclasses inherit this method.
+	hasInstance := date.GetSymbol(goja.SymHasInstance).Export().(native)
+	realm.Must(date.DefineDataPropertySymbol(goja.SymHasInstance, r.VM.ToValue(func(call goja.FunctionCall) goja.Value {
+		if call.This == wrapped {
+			call.This = date
+		}
+		return hasInstance(call)
+	}), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 }

@@ -22,6 +22,7 @@ func TestParseDateReadsWhatDatePrints(t *testing.T) {
 
 func FuzzParseDate(f *testing.F) {
 	f.Add("2026-03-05T14:07:09.123+01:00")
+	f.Add("14:07.")
 	f.Add("Thu, 5 Mar 26 2:07:09.5 pm GMT-3:30 (a (b))")
 	f.Fuzz(func(t *testing.T, text string) {
 		if ms := parseDate(text); !math.IsNaN(ms) && (ms != math.Trunc(ms) || math.Abs(ms) > maxTime) {

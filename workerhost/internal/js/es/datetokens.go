@@ -29,7 +29,7 @@ func (t dateToken) value() int {
 
 // milliseconds reads a number as the digits after a decimal point.
 func (t dateToken) milliseconds() int {
-	n, _ := strconv.Atoi((t.text[:min(len(t.text), 3)] + "00")[:3])
+	n, _ := strconv.Atoi((t.text[:min(len(t.text), 3)] + "000")[:3])
 	return n
 }
 

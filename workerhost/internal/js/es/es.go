@@ -27,6 +27,7 @@ func Install(r *realm.Realm) {
 	lazy(member(member(global, "Iterator"), "prototype"), "iterator", "chunks", "windows", "includes", "join")
 	r.Lazy(global, func() *goja.Object { return load(r, "weak", weakNatives(r)) }, "WeakRef", "FinalizationRegistry")
 
+	realm.Must(global.Delete("GoError")) // goja's own, and no part of the language
 	installSort(r)
 	installParseInt(r)
 	installJSONParse(r)

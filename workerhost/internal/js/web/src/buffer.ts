@@ -114,7 +114,7 @@ const methods: ThisType<Uint8Array> & Record<string, Function> = {
     return search(this, value, from, encoding, true);
   },
 };
-methods.toLocaleString = methods.toString;
+override(methods, { toLocaleString: methods.toString });
 
 // Undocumented, but serialisers call them wherever there is a Buffer.
 for (const name of ["utf8", "ucs2", "latin1", "ascii", "hex", "base64", "base64url"]) {
