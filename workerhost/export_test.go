@@ -1,0 +1,22 @@
+package workerhost
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
+)
+
+// SetClock replaces the clock of the rate and crash windows.
+func (h *Host) SetClock(now func() time.Time) { h.now = now }
+
+// Forge makes a request as a worker would that ignored its ctx.
+func (p *Plugin) Forge(request json.RawMessage) error {
+	var parsed wire.Request
+	if err := wire.Decode(request, &parsed); err != nil {
+		return err
+	}
+	_, err := p.newRunner().requested(context.Background(), parsed)
+	return err
+}
