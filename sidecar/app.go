@@ -110,6 +110,11 @@ func (a *app) loadTools(ctx context.Context, config loader.Config) error {
 	if err := a.openPlugins(config); err != nil {
 		return err
 	}
+	return a.syncTools(ctx, config)
+}
+
+// syncTools is the part of loadTools that takes time.
+func (a *app) syncTools(ctx context.Context, config loader.Config) error {
 	a.plugins.Sync(ctx)
 	if config.Only == nil {
 		a.loadAddonTools(ctx, config.Watch)

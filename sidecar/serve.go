@@ -1,42 +1,87 @@
 package main
 
 import (
+	"context"
 	"fmt"
+	"os"
+	"sync"
+	"time"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"github.com/pluginhost/pluginhost/assistant/loader"
 	"github.com/pluginhost/pluginhost/http/browserplugin"
 	"github.com/pluginhost/pluginhost/http/server"
 	"github.com/pluginhost/pluginhost/http/token"
+	"github.com/pluginhost/pluginhost/workerhost/addon"
 )
 
 func serveCommand(a *app) *cobra.Command {
 	var config server.Config
+	var tokenFile string
 	var noWatch bool
 	command := &cobra.Command{
 		Use: "serve", Short: "Serve the HTTP API, MCP and the console", Args: cobra.NoArgs,
+		Long: "Serve the HTTP API, MCP and the console.\n\n" +
+			"The token is the content of --token-file, or SIDECAR_TOKEN, or else is made in the state directory.\n" +
+			"SIGTERM or Ctrl-C lets the calls under way finish; a second one ends the process at once.",
 		RunE: func(command *cobra.Command, _ []string) (err error) {
-			if config.Token, err = server.LoadToken("", a.stateDir); err != nil {
+			if config.Token, err = server.LoadToken(tokenFile, a.stateDir); err != nil {
 				return err
 			}
-			config.Catalog, config.Logger, config.Version = a.catalog, a.log, version()
-			config.BridgeTokens, config.BrowserPlugins = token.New(a.stateDir), browserplugin.Open(a.dataDir, a.audit, a.log)
-			if err := a.loadTools(command.Context(), loader.Config{Watch: !noWatch}); err != nil {
-				return err
-			}
-			s, err := server.Listen(config)
-			if err != nil {
-				return err
-			}
-			fmt.Printf(`{"event":"ready","port":%d}`+"\n", s.Port())
-			return s.Serve(command.Context())
+			return a.serve(command.Context(), config, loader.Config{Watch: !noWatch})
 		},
 	}
 	flags := command.Flags()
 	flags.StringVar(&config.Address, "listen", server.DefaultAddress, "the `ADDR` to listen on")
 	flags.StringSliceVar(&config.AllowHosts, "allow-host", nil, "another `NAME` to accept as Host")
 	flags.StringSliceVar(&config.AllowOrigins, "allow-origin", nil, "the `URL` of an origin that may call from a browser")
+	flags.StringVar(&tokenFile, "token-file", "", "a `FILE` that holds the token, such as a mounted secret")
+	flags.DurationVar(&config.DrainDelay, "drain-delay", 0, "how long to go on accepting after SIGTERM, while /api/ready fails")
+	flags.DurationVar(&config.DrainTimeout, "drain-timeout", 0, "how long a stop waits for calls (default 5s more than a call may take)")
 	flags.BoolVar(&noWatch, "no-watch", false, "do not follow changes on disk")
 	return a.withLimits(command)
+}
+
+// serve answers health checks at once, and loads the tools meanwhile.
+func (a *app) serve(ctx context.Context, config server.Config, loading loader.Config) error {
+	if err := a.openPlugins(loading); err != nil {
+		return err
+	}
+	if config.DrainTimeout == 0 {
+		config.DrainTimeout = max(a.limits.WithDefaults().ToolTimeout, addon.MaxDeadline) + 5*time.Second
+	}
+	loaded := make(chan struct{})
+	config.Loaded, config.Logger, config.Version = loaded, a.log, version()
+	config.Catalog, config.Audit, config.Usage = a.catalog, a.audit, &a.meter
+	config.Plugins, config.Addons, config.BrowserPlugins = a.plugins, a.addonTools, browserplugin.Open(a.dataDir, a.audit, a.log)
+	config.BridgeTokens = token.New(a.stateDir)
+	s, err := server.Listen(config)
+	if err != nil {
+		return err
+	}
+
+	ctx, cancel := context.WithCancel(ctx)
+	var background sync.WaitGroup
+	defer background.Wait()
+	defer cancel()
+	background.Go(func() {
+		if a.syncTools(ctx, loading) == nil {
+			close(loaded)
+			fmt.Printf(`{"event":"ready","port":%d}`+"\n", s.Port())
+			a.announce(s, config.Token)
+		}
+	})
+	return s.Serve(ctx)
+}
+
+func (a *app) announce(s *server.Server, token server.Token) {
+	a.log.Info(fmt.Sprintf("Serving %s from %s; the token is in %s", s.URL(), a.dataDir, token.Where()))
+	// Whoever reads the link can sign in, so it stays out of the collected log of a server that others can reach.
+	if s.IsPrivate() || term.IsTerminal(int(os.Stderr.Fd())) {
+		a.log.Info("Console (the link works once, for 15 minutes): " + s.ConsoleLink())
+	} else {
+		a.log.Info("Console (sign in with the token): " + s.URL() + "/")
+	}
 }

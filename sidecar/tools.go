@@ -19,7 +19,7 @@ func toolsCommand(a *app) *cobra.Command {
 			if err := a.loadTools(command.Context(), loader.Config{}); err != nil {
 				return err
 			}
-			tools, _ := a.catalog.List(catalog.Caller{Approve: askOnTerminal})
+			tools := a.catalog.All()
 			if asJSON {
 				return printJSON(describeTools(tools))
 			}

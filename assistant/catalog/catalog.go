@@ -63,5 +63,8 @@ func (c *Catalog) List(caller Caller) (tools []*Tool, changed <-chan struct{}) {
 	return slices.DeleteFunc(slices.Clone(current.tools), func(tool *Tool) bool { return !caller.mayCall(tool) }), current.replaced
 }
 
+// All returns every tool, sorted by name, for a listing that calls none.
+func (c *Catalog) All() []*Tool { return slices.Clone(c.current.Load().tools) }
+
 // Lookup finds a tool by its name or alias, or returns nil.
 func (c *Catalog) Lookup(name string) *Tool { return c.current.Load().byName[name] }

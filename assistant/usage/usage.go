@@ -34,6 +34,15 @@ type Totals struct {
 	Within [len(Bounds)]uint64
 }
 
+// Add counts another series' calls in.
+func (t *Totals) Add(other Totals) {
+	t.Calls += other.Calls
+	t.Time += other.Time
+	for i, calls := range other.Within {
+		t.Within[i] += calls
+	}
+}
+
 // Meter is safe for concurrent use. The zero value is ready.
 type Meter struct {
 	mu     sync.Mutex

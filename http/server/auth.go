@@ -1,7 +1,6 @@
 package server
 
 import (
-	"crypto/subtle"
 	"net/http"
 	"strings"
 )
@@ -17,9 +16,15 @@ type credential struct {
 	bridgeOnly bool
 }
 
+// consoleUser is the owner, signed in to the console.
+const consoleUser = "owner:console"
+
 func (s *Server) identify(secret string) (credential, bool) {
-	if subtle.ConstantTimeCompare([]byte(secret), []byte(s.config.Token.Secret)) == 1 {
+	if s.config.Token.matches(secret) {
 		return credential{who: "owner"}, true
+	}
+	if s.sessions.valid(secret) {
+		return credential{who: consoleUser}, true
 	}
 	return s.identifyBridge(secret)
 }
@@ -46,9 +51,13 @@ func (s *Server) authenticate(next handler, bridgeRoute bool) http.HandlerFunc {
 				return
 			}
 		}
-		w.Header().Set("WWW-Authenticate", `Bearer realm="sidecar"`)
-		writeError(w, r, http.StatusUnauthorized, problem+": send Authorization: Bearer <token>, with the token in "+s.config.Token.where())
+		s.unauthorized(w, r, problem)
 	}
+}
+
+func (s *Server) unauthorized(w http.ResponseWriter, r *http.Request, problem string) {
+	w.Header().Set("WWW-Authenticate", `Bearer realm="sidecar"`)
+	writeError(w, r, http.StatusUnauthorized, problem+": send Authorization: Bearer <token>, with the token in "+s.config.Token.Where())
 }
 
 func bearer(r *http.Request) string {

@@ -5,8 +5,7 @@ import (
 	"math"
 	"net/http"
 
-	"github.com/go-chi/chi/v5"
-
+	"github.com/pluginhost/pluginhost/assistant/audit"
 	"github.com/pluginhost/pluginhost/http/token"
 )
 
@@ -18,7 +17,7 @@ func (s *Server) identifyBridge(secret string) (credential, bool) {
 	return credential{who: "bridge:" + info.ID, bridgeOnly: true}, err == nil
 }
 
-func (s *Server) createBridgeToken(w http.ResponseWriter, r *http.Request, _ string) {
+func (s *Server) createBridgeToken(w http.ResponseWriter, r *http.Request, who string) {
 	var request struct {
 		Name string   `json:"name"`
 		Days *float64 `json:"days"`
@@ -34,6 +33,9 @@ func (s *Server) createBridgeToken(w http.ResponseWriter, r *http.Request, _ str
 		}
 	}
 	info, secret, err := s.config.BridgeTokens.Create(request.Name, days)
+	if err == nil {
+		s.record(who, audit.IssueToken, "token", info.ID)
+	}
 	answerBridgeTokens(w, r, map[string]any{"info": info, "token": secret}, err)
 }
 
@@ -42,8 +44,12 @@ func (s *Server) listBridgeTokens(w http.ResponseWriter, r *http.Request, _ stri
 	answerBridgeTokens(w, r, infos, err)
 }
 
-func (s *Server) revokeBridgeToken(w http.ResponseWriter, r *http.Request, _ string) {
-	err := s.config.BridgeTokens.Revoke(chi.URLParam(r, "id"))
+func (s *Server) revokeBridgeToken(w http.ResponseWriter, r *http.Request, who string) {
+	id := pathID(r)
+	err := s.config.BridgeTokens.Revoke(id)
+	if err == nil {
+		s.record(who, audit.RevokeToken, "token", id)
+	}
 	answerBridgeTokens(w, r, map[string]string{"message": "The bridge token is revoked."}, err)
 }
 

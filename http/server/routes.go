@@ -7,6 +7,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/pluginhost/pluginhost/http/browserplugin"
+	"github.com/pluginhost/pluginhost/http/console"
 	"github.com/pluginhost/pluginhost/internal/plaintext"
 )
 
@@ -29,6 +30,28 @@ func (s *Server) routes() *chi.Mux {
 	r.Get("/mcp", mcp)
 	r.Post("/mcp", mcp)
 	r.Delete("/mcp", mcp)
+
+	r.Get("/metrics", s.forOwner(s.metrics))
+	r.Get("/api/openapi.json", s.forOwner(describe))
+	for _, path := range console.Paths() {
+		r.Get(path, console.Handler().ServeHTTP)
+	}
+	r.Post("/api/console/session", s.signIn)
+	r.Delete("/api/console/session", s.forOwner(s.signOut))
+	r.Get("/api/console/overview", s.forOwner(s.overview))
+	r.Get("/api/console/tools", s.forOwner(s.listTools))
+	r.Get("/api/console/calls", s.forOwner(s.listCalls))
+
+	if s.config.Plugins != nil {
+		r.Get("/api/ai/extensions/plugins", s.forOwner(s.listPlugins))
+		r.Put("/api/ai/extensions/plugins/{id}", s.forOwner(s.switchPlugin))
+		r.Delete("/api/ai/extensions/plugins/{id}", s.forOwner(s.uninstallPlugin))
+		r.Get("/api/ai/extensions/plugins/{id}/log", s.forOwner(s.pluginLog))
+	}
+	if s.config.Addons != nil {
+		r.Get("/api/ai/extensions/addons", s.forOwner(s.listAddons))
+		r.Put("/api/ai/extensions/addons/{id}", s.forOwner(s.switchAddon))
+	}
 	if plugins := s.config.BrowserPlugins; plugins != nil {
 		plugins.Mount(public, r, func(h browserplugin.Handler) http.HandlerFunc { return s.forOwner(h) })
 	}

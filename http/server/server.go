@@ -12,9 +12,13 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/pluginhost/pluginhost/assistant/addontools"
+	"github.com/pluginhost/pluginhost/assistant/audit"
 	"github.com/pluginhost/pluginhost/assistant/catalog"
 	"github.com/pluginhost/pluginhost/assistant/chat"
 	"github.com/pluginhost/pluginhost/assistant/chat/model"
+	"github.com/pluginhost/pluginhost/assistant/loader"
+	"github.com/pluginhost/pluginhost/assistant/usage"
 	"github.com/pluginhost/pluginhost/http/browserplugin"
 	"github.com/pluginhost/pluginhost/http/token"
 )
@@ -59,6 +63,12 @@ type Config struct {
 	Model *model.Client
 	// StatelessMCP keeps no MCP sessions, so that copies can share a load balancer.
 	StatelessMCP bool
+	// Plugins and Addons are what the management routes list and change. Without one, its routes are absent.
+	Plugins *loader.Loader
+	Addons  *addontools.Source
+	// Audit records changes, and Usage is where Catalog counts its calls. Either may be nil.
+	Audit *audit.Log
+	Usage *usage.Meter
 	// Version is the sidecar's own.
 	Version string
 }
@@ -69,7 +79,9 @@ type Server struct {
 	listener  *net.TCPListener
 	sites     *sites
 	assistant *chat.Assistant
-	draining  atomic.Bool
+	// codes are those of console links, which signing in trades for sessions.
+	codes, sessions passes
+	draining        atomic.Bool
 	// stopping ends when the server stops accepting. Streams with no end of their own watch it.
 	stopping context.Context
 	stop     context.CancelFunc
@@ -80,6 +92,7 @@ func Listen(config Config) (*Server, error) {
 	config.Address = cmp.Or(config.Address, DefaultAddress)
 	config.DrainTimeout = cmp.Or(config.DrainTimeout, 35*time.Second)
 	config.Logger = cmp.Or(config.Logger, slog.Default())
+	config.Usage = cmp.Or(config.Usage, new(usage.Meter))
 	sites, err := newSites(config.AllowHosts, config.AllowOrigins)
 	if err != nil {
 		return nil, err
@@ -107,6 +120,11 @@ func (s *Server) URL() string {
 		address = netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 0, 0, 1}), address.Port())
 	}
 	return "http://" + address.String()
+}
+
+// IsPrivate reports that the server is meant for this machine alone: it is on loopback, with no name for a proxy.
+func (s *Server) IsPrivate() bool {
+	return s.listener.Addr().(*net.TCPAddr).IP.IsLoopback() && len(s.config.AllowHosts) == 0
 }
 
 // Serve answers requests until ctx ends, lets those under way finish, and

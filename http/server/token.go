@@ -2,6 +2,7 @@ package server
 
 import (
 	"crypto/rand"
+	"crypto/subtle"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -65,12 +66,17 @@ func readToken(file string) (Token, error) {
 func checkToken(token Token) (Token, error) {
 	token.Secret = strings.TrimSpace(token.Secret)
 	if token.Secret == "" || strings.ContainsFunc(token.Secret, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return Token{}, fmt.Errorf("%s must hold the token alone: one word of printable ASCII", token.where())
+		return Token{}, fmt.Errorf("%s must hold the token alone: one word of printable ASCII", token.Where())
 	}
 	return token, nil
 }
 
-func (t Token) where() string {
+func (t Token) matches(secret string) bool {
+	return secret != "" && subtle.ConstantTimeCompare([]byte(secret), []byte(t.Secret)) == 1
+}
+
+// Where tells a person where to find the token.
+func (t Token) Where() string {
 	if t.File == "" {
 		return "the sidecar's " + TokenVariable + " variable"
 	}

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/pluginhost/pluginhost/internal/jsonfile"
 	"github.com/pluginhost/pluginhost/internal/plaintext"
@@ -26,6 +27,9 @@ const (
 	Unsupported State = "unsupported" // another contract
 	Missing     State = "missing"
 )
+
+// MaxDeadline is the longest that a manifest may let a call take.
+const MaxDeadline = 120 * time.Second
 
 // Warning is what a person must be told when they enable an add-on.
 const Warning = "An add-on is not sandboxed: it runs with your permissions, and can reach your files and the network."

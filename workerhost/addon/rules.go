@@ -54,7 +54,7 @@ func isName(name string) bool {
 func (m *Manifest) check(found *problems) {
 	found.require(isName(m.Name), "name must be 1-32 of a-z, 0-9, _ and -, start with a letter or digit, and not be list, enable, disable or run; it is %q", m.Name)
 	found.require(strings.TrimSpace(m.Version) != "", "version must be a string that is not empty")
-	found.require(*m.DeadlineSeconds >= 1 && *m.DeadlineSeconds <= 120, "deadline_seconds must be from 1 to 120")
+	found.require(*m.DeadlineSeconds >= 1 && *m.DeadlineSeconds <= MaxDeadline.Seconds(), "deadline_seconds must be from 1 to 120")
 	for _, entry := range m.processes {
 		entry.check(found)
 	}

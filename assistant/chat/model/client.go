@@ -77,6 +77,9 @@ type Tool struct {
 	Parameters jsontext.Value
 }
 
+// Name is the model's.
+func (c *Client) Name() string { return c.config.Model }
+
 // Complete asks for the next message of a conversation, and passes its text to
 // onText as it arrives. It never retries.
 func (c *Client) Complete(ctx context.Context, messages []Message, tools []Tool, onText func(string)) (Reply, error) {

@@ -1,0 +1,36 @@
+import { useEffect, useRef, useState } from "preact/hooks"
+import { reply, type Question } from "./api"
+import { clock } from "./format"
+import { messageOf } from "./hooks"
+import { reveal } from "./json"
+import { Json, Notice } from "./parts"
+
+/** Asks about one call of a write tool. It shows all the arguments, as the server will run them. */
+export function Approval({ question }: { question: Question }) {
+  const [sent, setSent] = useState(false)
+  const [error, setError] = useState<string>()
+  const card = useRef<HTMLElement>(null)
+  // Focus goes to the card and never to a button, so that a key meant for something else approves nothing.
+  useEffect(() => card.current!.focus(), [])
+  function answer(decision: "once" | "reject") {
+    setSent(true)
+    reply(question, decision).catch((error) => {
+      setError(messageOf(error))
+      setSent(false)
+    })
+  }
+  return (
+    <section class="approval" ref={card} tabIndex={-1} aria-label="Approval">
+      <h2>{reveal(question.pluginName)} asks to run a write tool</h2>
+      <p class="mono">{question.permission}</p>
+      <p class="muted">{reveal(question.description)}</p>
+      <Json value={question.input} whole />
+      <Notice>{error}</Notice>
+      <div class="actions">
+        <span class="muted">Counts as rejected at {clock(question.expiresAt)}</span>
+        <button type="button" value="reject" disabled={sent} onClick={() => answer("reject")}>Reject</button>
+        <button type="button" value="once" disabled={sent} class="primary" onClick={() => answer("once")}>Approve once</button>
+      </div>
+    </section>
+  )
+}
