@@ -19,6 +19,11 @@ func Mend(module *ast.FunctionLiteral) {
 	if strings.Contains(module.Source, helpers+"().__asyncGenerator") {
 		Walk(module, "__asyncGenerator(", asyncGenerator)
 	}
+	for _, test := range []string{"if (false)", "if (true)", "if (0)", "if (1)"} {
+		if strings.Contains(module.Source, test) {
+			Walk(module, test, constantTest)
+		}
+	}
 	if strings.Contains(module.Source, "super.") || strings.Contains(module.Source, "super[") {
 		Walk(module, "super", superInField)
 	}
@@ -76,6 +81,17 @@ func asyncGenerator(node any) (ast.Expression, bool) {
 		}
 		return nil, true
 	})
+	return nil, true
+}
+
+// constantTest hides from goja that a branch is dead. When it drops one that has a continue, it corrupts the loop.
+func constantTest(node any) (ast.Expression, bool) {
+	if statement, ok := node.(*ast.IfStatement); ok {
+		switch test := statement.Test.(type) {
+		case *ast.BooleanLiteral, *ast.NumberLiteral:
+			statement.Test = &ast.SequenceExpression{Sequence: []ast.Expression{&ast.ArrayLiteral{LeftBracket: test.Idx0()}, test}}
+		}
+	}
 	return nil, true
 }
 
