@@ -60,7 +60,7 @@ func Build(request Request) (*Bundle, error) {
 		Define: map[string]string{"import.meta": importMeta(entry)},
 	}
 	result := api.Build(options)
-	for i := 0; i < maxRebuilds && files.deferComputedImports(result.Errors); i++ {
+	for i := 0; i < maxRebuilds && files.noteComputedImports(result.Errors); i++ {
 		result = api.Build(options)
 	}
 	if len(result.Errors) > 0 {
@@ -70,7 +70,7 @@ func Build(request Request) (*Bundle, error) {
 	if err != nil {
 		return nil, asProblems(err)
 	}
-	code := FixHelpers(rejectComputedImports(hideRequire(string(result.OutputFiles[1].Contents)))) + "})"
+	code := FixHelpers(hideRequire(string(result.OutputFiles[1].Contents))) + "})"
 	return &Bundle{Code: code, SourceMap: sourceMap, Inputs: folder.Inputs()}, nil
 }
 

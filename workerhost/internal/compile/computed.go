@@ -2,37 +2,71 @@ package compile
 
 import (
 	"bytes"
+	"fmt"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
 )
 
-// maxRebuilds bounds the builds that deferComputedImports asks for. Each finds one import of each pattern in a file.
-const maxRebuilds = 8
+// For import(`./locale/${name}.js`) and its like, esbuild lists folders itself,
+// wherever the pattern leads. So it is told that every file is nowhere, reports
+// each such import with its pattern, and builds again with the import rewritten.
 
-// deferComputedImports finds the errors for import(`./locale/${name}.js`) and
-// its like. esbuild bundles every file that such a pattern matches, and refuses
-// one whose folder is missing. In the next build, those fail only if they run.
-func (s *sources) deferComputedImports(messages []api.Message) (found bool) {
+// maxRebuilds bounds those builds. Each finds one import of each pattern in a file.
+const maxRebuilds = 16
+
+// nowhere is a folder that does not exist, too deep for "../" to lead out of it.
+func nowhere(dir string) string {
+	return filepath.VolumeName(dir) + filepath.FromSlash(strings.Repeat("/no such folder", 100))
+}
+
+// computedImport is an import() or require() whose argument has a pattern such as "./locale/**/*.js".
+type computedImport struct {
+	argument         api.Location
+	keyword, pattern string
+}
+
+// noteComputedImports reports whether a build's errors had any.
+func (s *sources) noteComputedImports(messages []api.Message) (found bool) {
 	for _, message := range slices.Backward(messages) { // so that an edit moves none that follows it
-		if strings.HasPrefix(message.Text, "Could not resolve ") && message.Location != nil {
-			s.deferred, found = append(s.deferred, *message.Location), true
+		call, unresolved := strings.CutPrefix(message.Text, "Could not resolve ")
+		keyword, quoted, _ := strings.Cut(strings.TrimSuffix(call, ")"), "(")
+		if pattern, err := strconv.Unquote(quoted); unresolved && err == nil && message.Location != nil {
+			s.computed, found = append(s.computed, computedImport{*message.Location, keyword, pattern}), true
 		}
 	}
 	return found
 }
 
-// withoutPatterns adds an empty string to the start of each deferred import's argument.
-func (s *sources) withoutPatterns(name string, source []byte) []byte {
-	for _, at := range s.deferred {
-		if at.File != name {
+// rewriteComputedImports turns each into a call of a function that has a plain import for every matching file.
+func (s *sources) rewriteComputedImports(name string, source []byte) []byte {
+	for i, c := range s.computed {
+		if c.argument.File != name {
 			continue
 		}
-		if lines := bytes.SplitAfter(source, []byte("\n")); at.Line <= len(lines) && at.Column < len(lines[at.Line-1]) {
-			lines[at.Line-1] = slices.Insert(lines[at.Line-1], at.Column, []byte(`"".trim()+`)...)
-			source = bytes.Join(lines, nil)
+		offset, line := c.argument.Column, 1
+		for text := range bytes.Lines(source) {
+			if line++; line > c.argument.Line {
+				break
+			}
+			offset += len(text)
 		}
+		start := bytes.LastIndex(source[:min(offset, len(source))], []byte(c.keyword))
+		if start < 0 {
+			continue
+		}
+		chooser := "__" + c.keyword + strconv.Itoa(i)
+		source = slices.Replace(source, start, start+len(c.keyword), []byte(chooser)...)
+		source = fmt.Appendf(source, "\nfunction %s(name) { switch (name) {", chooser)
+		for _, specifier := range s.folder.Glob(name, c.pattern) {
+			if loaderFor(specifier, "") != api.LoaderNone && filepath.Ext(specifier) != "" && !strings.HasSuffix(specifier, ".d.ts") {
+				source = fmt.Appendf(source, " case %s: return %s(%[1]s);", quote(specifier), c.keyword)
+			}
+		}
+		source = fmt.Appendf(source, " } return %s(name); }", c.keyword)
 	}
 	return source
 }

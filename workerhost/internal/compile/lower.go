@@ -42,10 +42,10 @@ func keepSuper(code string) string {
 	if !strings.Contains(code, "return __asyncGenerator") || !usesSuper(code) {
 		return code
 	}
-	lines := strings.Split(code, "\n")
+	lines, plainFunction := strings.Split(code, "\n"), regexp.MustCompile(`\bfunction\b`)
 	for i := 1; i < len(lines); i++ {
 		indent, _, opens := strings.Cut(lines[i], "return __asyncGenerator")
-		if !opens || strings.TrimSpace(indent) != "" || strings.Contains(lines[i-1], "function") {
+		if !opens || strings.TrimSpace(indent) != "" || plainFunction.MatchString(lines[i-1]) {
 			continue
 		}
 		if length := slices.Index(lines[i:], indent+"});"); length > 0 && slices.ContainsFunc(lines[i:i+length], usesSuper) {
@@ -54,15 +54,6 @@ func keepSuper(code string) string {
 		}
 	}
 	return strings.Join(lines, "\n")
-}
-
-// rejectComputedImports makes a computed import() that matches no file reject, where esbuild's would throw at once.
-func rejectComputedImports(code string) string {
-	if !strings.Contains(code, "globImport") {
-		return code
-	}
-	table := regexp.MustCompile(`(?m)^( *(?:var )?globImport\w* = )(__glob\d*)\(`)
-	return table.ReplaceAllString(code, "${1}((files) => async (name) => ${2}(files)(name))(")
 }
 
 // hideRequire makes "typeof require" undefined outside CommonJS modules, where

@@ -101,6 +101,9 @@ func (s *sources) problems(messages []api.Message) (problems pluginsdk.Problems)
 		}
 		if at := message.Location; at != nil && problem.File == "" {
 			problem.File = s.entry
+			if strings.HasPrefix(at.LineText, mapComment) { // the end of the file, after a line of ours
+				at = &api.Location{File: at.File, Line: at.Line - 1}
+			}
 			if at.File != stubName {
 				problem.File, problem.Line = at.File, at.Line
 				problem.Column = utf8.RuneCountInString(at.LineText[:min(at.Column, len(at.LineText))]) + 1

@@ -12,6 +12,14 @@ const maxFullMappings = 32 << 10
 
 const base64Digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 
+// sourceMap has the fields that stack traces need.
+type sourceMap struct {
+	Version  int      `json:"version"`
+	Sources  []string `json:"sources"`
+	Names    []string `json:"names,omitempty"`
+	Mappings string   `json:"mappings"`
+}
+
 // segment is a position in the output, and where it came from.
 type segment [4]int
 
@@ -25,18 +33,14 @@ const (
 // forGoja rewrites one of esbuild's source maps. Columns come to count from 1, as
 // goja takes them to. A large map keeps, of each line, only where a source line starts.
 func forGoja(text []byte) ([]byte, error) {
-	var sourceMap struct {
-		Version  int      `json:"version"`
-		Sources  []string `json:"sources"`
-		Mappings string   `json:"mappings"`
-	}
-	if err := json.Unmarshal(text, &sourceMap); err != nil {
+	var m sourceMap
+	if err := json.Unmarshal(text, &m); err != nil {
 		return nil, err
 	}
 	var out []byte
-	keepAll := len(sourceMap.Mappings) <= maxFullMappings
+	keepAll := len(m.Mappings) <= maxFullMappings
 	at, written := segment{sourceColumn: 1}, segment{}
-	for line := range strings.SplitSeq(sourceMap.Mappings, ";") {
+	for line := range strings.SplitSeq(m.Mappings, ";") {
 		at[outputColumn], written[outputColumn] = 1, 0
 		lineStart := len(out)
 		for encoded := range strings.SplitSeq(line, ",") {
@@ -56,8 +60,8 @@ func forGoja(text []byte) ([]byte, error) {
 		}
 		out = append(out, ';')
 	}
-	sourceMap.Mappings = string(out)
-	return json.Marshal(sourceMap)
+	m.Mappings, m.Names = string(out), nil
+	return json.Marshal(m)
 }
 
 // advance applies an encoded segment, and reports whether that names a source.

@@ -1,13 +1,11 @@
 package compile
 
 import (
-	"bytes"
 	"fmt"
 	"path"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/pluginhost/pluginhost/pluginsdk"
@@ -19,16 +17,13 @@ const (
 	entrySpecifier = "sidecar:entry"
 	// standIn is the namespace of modules that are no file. Their code is their PluginData.
 	standIn = "sidecar"
-	// noSourceMap goes after each source. esbuild opens the file that the last such comment names.
-	noSourceMap = "\n//# sourceMappingURL=none:"
 )
 
 // sources answers all of esbuild's questions about files, from the plugin's folder.
 type sources struct {
-	folder *resolve.Folder
-	entry  string
-	// deferred is where the computed imports that match nothing are.
-	deferred []api.Location
+	folder   *resolve.Folder
+	entry    string
+	computed []computedImport
 }
 
 func (s *sources) plugin() api.Plugin {
@@ -72,8 +67,13 @@ func (s *sources) resolve(args api.OnResolveArgs) api.OnResolveResult {
 
 // throwing returns a module that fails when it runs.
 func throwing(problem pluginsdk.Problem) string {
-	message, _ := json.Marshal(problem.String(), jsontext.AllowInvalidUTF8(true))
-	return fmt.Sprintf("throw new Error(%s)", message)
+	return fmt.Sprintf("throw new Error(%s)", quote(problem.String()))
+}
+
+// quote returns a JavaScript string literal.
+func quote(text string) []byte {
+	literal, _ := jsontext.AppendQuote(nil, text) // it replaces what is not UTF-8
+	return literal
 }
 
 func (s *sources) load(args api.OnLoadArgs) api.OnLoadResult {
@@ -90,7 +90,7 @@ func (s *sources) load(args api.OnLoadArgs) api.OnLoadResult {
 		if args.PluginData == api.ResolveJSImportStatement {
 			return api.OnLoadResult{Errors: failure(problem)}
 		}
-		return api.OnLoadResult{Contents: new(throwing(problem))} // a computed import matches all kinds of files
+		return api.OnLoadResult{Contents: new(throwing(problem))}
 	}
 	var data []byte
 	if path.Ext(name) == ".jsonc" {
@@ -101,11 +101,11 @@ func (s *sources) load(args api.OnLoadArgs) api.OnLoadResult {
 	if err != nil {
 		return api.OnLoadResult{Errors: failure(importProblem(name, err))}
 	}
-	data = s.withoutPatterns(name, data)
-	if loader != api.LoaderJSON && loader != api.LoaderText && bytes.Contains(data, []byte("sourceMappingURL=")) {
-		data = append(data, noSourceMap...)
+	data = s.rewriteComputedImports(name, data)
+	if loader != api.LoaderJSON && loader != api.LoaderText {
+		data = s.withOwnMapComment(name, data)
 	}
-	return api.OnLoadResult{Contents: new(string(data)), Loader: loader}
+	return api.OnLoadResult{Contents: new(string(data)), Loader: loader, ResolveDir: nowhere(args.Path)}
 }
 
 func loaderFor(name, attribute string) api.Loader {

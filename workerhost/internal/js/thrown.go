@@ -65,8 +65,7 @@ func (m *Module) Describe(value goja.Value) Thrown {
 }
 
 // DescribeError explains an error that goja returned: an exception, a stack overflow or a syntax error.
-func (m *Module) DescribeError(err error) Thrown {
-	thrown := Thrown{Message: err.Error()}
+func (m *Module) DescribeError(err error) (thrown Thrown) {
 	if overflow, ok := errors.AsType[*goja.StackOverflowError](err); ok {
 		thrown = Thrown{Name: "RangeError", Message: "Maximum call stack size exceeded (stack overflow)"}
 		thrown.locate(framesOf(overflow.Stack()))
@@ -80,6 +79,8 @@ func (m *Module) DescribeError(err error) Thrown {
 	} else if syntax, ok := errors.AsType[*goja.CompilerSyntaxError](err); ok && syntax.File != nil {
 		thrown = Thrown{Name: "SyntaxError", Message: syntax.Message}
 		thrown.locate([]frame{{at: syntax.File.Position(syntax.Offset)}})
+	} else {
+		thrown.Message = err.Error() // for an exception, this would run the plugin's toString unguarded
 	}
 	return thrown
 }

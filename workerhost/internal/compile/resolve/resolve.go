@@ -30,7 +30,7 @@ func (f *Folder) Resolve(i Import) (Module, error) {
 		return Module{}, err
 	}
 	pkg, err := f.enclosingPackage(path.Dir(name))
-	if err != nil || !inPackage(name) {
+	if err != nil || !InPackage(name) {
 		return Module{Name: name}, err
 	}
 	if replacement, replaced := pkg.browserFile(name); replaced {
@@ -42,7 +42,8 @@ func (f *Folder) Resolve(i Import) (Module, error) {
 	return Module{Name: name, Pure: pkg.SideEffects == false}, err
 }
 
-func inPackage(name string) bool { return strings.Contains("/"+name, "/node_modules/") }
+// InPackage reports whether a file is in a node_modules folder.
+func InPackage(name string) bool { return strings.Contains("/"+name, "/node_modules/") }
 
 func isRelative(specifier string) bool {
 	first, _, _ := strings.Cut(specifier, "/")
@@ -62,7 +63,7 @@ func (f *Folder) specifier(i Import) (string, error) {
 		}
 		return found, err
 	}
-	if !inPackage(i.Importer) {
+	if !InPackage(i.Importer) {
 		for _, candidate := range f.tsconfig.candidates(i.Specifier) {
 			if name, err := f.fileOrFolder(candidate, i); err == nil {
 				return name, nil
@@ -144,7 +145,7 @@ func (f *Folder) fileOrFolder(name string, i Import) (string, error) {
 // file tries a name as it is, with each extension, and as TypeScript writes imports ("a.js" for a.ts).
 func (f *Folder) file(name string) (string, error) {
 	extensions := []string{"", ".tsx", ".jsx", ".ts", ".mts", ".mjs", ".js", ".cts", ".cjs", ".json"}
-	if inPackage(name) {
+	if InPackage(name) {
 		extensions = []string{"", ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx", ".json"}
 	}
 	var candidates []string

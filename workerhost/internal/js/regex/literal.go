@@ -1,6 +1,8 @@
 package regex
 
 import (
+	"strings"
+
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
 
@@ -17,16 +19,23 @@ const literalsParameter = "regular expressions"
 func LiftLiterals(r *realm.Realm, function *ast.FunctionLiteral) goja.Value {
 	type literal struct {
 		source, flags string
+		shared        bool
 		evaluate      func() goja.Value
 	}
 	var literals []literal
+	var consumed ast.Expression
 	syntax.Walk(function, "/", func(node any) (ast.Expression, bool) {
+		if member, ok := node.(*ast.DotExpression); ok && (member.Identifier.Name == "test" || member.Identifier.Name == "exec") {
+			consumed = member.Left
+		}
 		found, ok := node.(*ast.RegExpLiteral)
 		if !ok {
 			return nil, true
 		}
 		index := &ast.NumberLiteral{Idx: found.Idx, Value: int64(len(literals))}
-		literals = append(literals, literal{source: found.Pattern, flags: found.Flags})
+		// Nothing can tell whether /x/.test(s) has a new object each time.
+		shared := found == consumed && !strings.ContainsAny(found.Flags, "gy")
+		literals = append(literals, literal{source: found.Pattern, flags: found.Flags, shared: shared})
 		return syntax.Call(found, &ast.Identifier{Idx: found.Idx, Name: literalsParameter}, index), false
 	})
 	parameters := function.ParameterList
@@ -39,6 +48,10 @@ func LiftLiterals(r *realm.Realm, function *ast.FunctionLiteral) goja.Value {
 		l := &literals[index]
 		if l.evaluate == nil {
 			l.evaluate = r.RegExpLiteral(l.source, l.flags)
+			if l.shared {
+				object := l.evaluate()
+				l.evaluate = func() goja.Value { return object }
+			}
 		}
 		return l.evaluate()
 	})

@@ -13,6 +13,9 @@ const helpers = "__sidecarHelpers"
 // Mend works round the faults of goja and of esbuild's lowering that show only in
 // the tree. It comes after other walks, which would skip the functions that it adds.
 func Mend(module *ast.FunctionLiteral) {
+	if strings.Contains(module.Source, nameHelper) {
+		Walk(module, "__name(", naturalNames)
+	}
 	if strings.Contains(module.Source, helpers+"().__yieldStar") {
 		Walk(module, "__yieldStar(", plainDelegation)
 	}

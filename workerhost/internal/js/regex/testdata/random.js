@@ -43,3 +43,11 @@ export function* cases(seed, count) {
     yield JSON.stringify([source, flags, texts, results]);
   }
 }
+
+// Each probe is a digest of 250 cases. To see which case differs, print cases(seed, 250) here and on Bun.
+const digest = (seed) => {
+  let hash = 0;
+  for (const line of cases(seed, 250)) for (let i = 0; i < line.length; i++) hash = Math.imul(hash ^ line.charCodeAt(i), 16777619);
+  return hash;
+};
+export const aiTools = Object.fromEntries([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12].map((seed) => [`seed_${seed}`, () => digest(seed)]));
