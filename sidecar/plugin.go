@@ -19,6 +19,8 @@ func pluginCommand(a *app) *cobra.Command {
 		pluginListCommand(a),
 		pluginEnableCommand(a),
 		pluginDisableCommand(a),
+		pluginPackCommand(a),
+		pluginInstallCommand(a),
 		pluginUninstallCommand(a),
 		pluginConfigCommand(a),
 		pluginRunCommand(a),
@@ -46,13 +48,25 @@ func pluginListCommand(a *app) *cobra.Command {
 			}
 			var rows [][]string
 			for _, plugin := range plugins {
-				rows = append(rows, []string{plugin.ID, plugin.Version, string(plugin.State), strconv.Itoa(plugin.Tools), noteOn(plugin)})
+				rows = append(rows, []string{plugin.ID, plugin.Version, string(plugin.State), strconv.Itoa(plugin.Tools), signerOf(plugin), noteOn(plugin)})
 			}
-			return cmp.Or(printTable([]string{"PLUGIN", "VERSION", "STATE", "TOOLS", "NOTE"}, rows), listErr)
+			return cmp.Or(printTable([]string{"PLUGIN", "VERSION", "STATE", "TOOLS", "SIGNER", "NOTE"}, rows), listErr)
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return a.withLimits(command)
+}
+
+func signerOf(plugin loader.Status) string {
+	switch {
+	case plugin.Signer != nil && plugin.Dev:
+		return plugin.Signer.Name + " [dev]"
+	case plugin.Signer != nil:
+		return plugin.Signer.Name
+	case plugin.Dev:
+		return "[dev]"
+	}
+	return "-"
 }
 
 func noteOn(plugin loader.Status) string {

@@ -88,8 +88,19 @@ func (h *Host) Install(ctx context.Context, dir string, options Options) (*Plugi
 	return p, nil
 }
 
-func (h *Host) newPlugin(dir string, options Options) (p *Plugin, err error) {
-	p = &Plugin{host: h, manifest: options.Manifest, onDemand: options.OnDemand, granted: pluginsdk.EffectiveCapabilities(options.Grant)}
+// Compile reports whether the plugin in a folder compiles, and runs none of its code.
+// A fault in its files is pluginsdk.Problems.
+func (h *Host) Compile(ctx context.Context, dir string) error {
+	p, err := h.locate(dir, nil)
+	if err == nil {
+		_, err = h.compile(ctx, p.dir, p.manifest)
+	}
+	return err
+}
+
+// locate returns a Plugin that has only its folder and manifest, which it reads unless one is given.
+func (h *Host) locate(dir string, manifest *pluginsdk.Manifest) (p *Plugin, err error) {
+	p = &Plugin{host: h, manifest: manifest}
 	if p.dir, err = filepath.Abs(dir); err != nil {
 		return nil, err
 	}
@@ -97,10 +108,16 @@ func (h *Host) newPlugin(dir string, options Options) (p *Plugin, err error) {
 		return nil, err
 	}
 	if p.manifest == nil {
-		if p.manifest, err = pluginsdk.ReadManifest(p.dir); err != nil {
-			return nil, err
-		}
+		p.manifest, err = pluginsdk.ReadManifest(p.dir)
 	}
+	return p, err
+}
+
+func (h *Host) newPlugin(dir string, options Options) (p *Plugin, err error) {
+	if p, err = h.locate(dir, options.Manifest); err != nil {
+		return nil, err
+	}
+	p.onDemand, p.granted = options.OnDemand, pluginsdk.EffectiveCapabilities(options.Grant)
 	if p.config, err = compactConfig(options.Config); err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/pluginhost/pluginhost/assistant/catalog"
+	"github.com/pluginhost/pluginhost/pluginsdk/pack"
 	"github.com/pluginhost/pluginhost/workerhost"
 	"github.com/pluginhost/pluginhost/workerhost/boltstore"
 )
@@ -36,11 +37,12 @@ type Config struct {
 
 // Loader is safe for concurrent use.
 type Loader struct {
-	config Config
-	files  Files
-	host   *workerhost.Host
-	log    *slog.Logger
-	slots  *slots
+	config   Config
+	files    Files
+	packages *pack.Store
+	host     *workerhost.Host
+	log      *slog.Logger
+	slots    *slots
 
 	lifetime context.Context
 	stop     context.CancelFunc
@@ -54,7 +56,7 @@ type Loader struct {
 	publisher *time.Timer
 }
 
-// New loads nothing yet.
+// New loads nothing yet. It finishes an install or uninstall that a crash interrupted.
 func New(config Config) (*Loader, error) {
 	config.Limits.CallTimeout = cmp.Or(config.Limits.CallTimeout, DefaultTimeout)
 	config.Limits.LoadTimeout = cmp.Or(config.Limits.LoadTimeout, DefaultTimeout)
@@ -63,6 +65,10 @@ func New(config Config) (*Loader, error) {
 		slots: newSlots(), entries: map[string]*entry{},
 	}
 	l.lifetime, l.stop = context.WithCancel(context.Background())
+	l.packages = pack.NewStore(l.files.Root(), l.forget)
+	if err := l.packages.Recover(); err != nil {
+		l.warn("Plugins were not tidied after an interrupted change: %v", err)
+	}
 	var err error
 	l.host, err = workerhost.New(workerhost.Config{
 		Limits: config.Limits, WorkerCommand: config.WorkerCommand, OnEvent: l.onEvent,

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/pluginhost/pluginhost/pluginsdk"
+	"github.com/pluginhost/pluginhost/pluginsdk/pack"
 	"github.com/pluginhost/pluginhost/workerhost"
 )
 
@@ -27,6 +28,8 @@ type Status struct {
 	Error    string   `json:"error,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 	Dev      bool     `json:"dev,omitzero"`
+	// Signer is set for a plugin that was installed from a signed package.
+	Signer *pack.Signer `json:"signer,omitzero"`
 }
 
 // List describes every plugin, sorted by id. It runs no code of one that is
@@ -67,6 +70,10 @@ func (l *Loader) statusOf(e entry) Status {
 	if manifest != nil {
 		status.Name, status.Version, status.Dev = manifest.Name, manifest.Version, manifest.Dev
 	}
+	receipt, err := l.packages.Receipt(e.id)
+	if problem = cmp.Or(err, problem); receipt != nil {
+		status.Signer = receipt.Signer
+	}
 	if e.listed {
 		status.State, problem = NotLoaded, cmp.Or(e.clash, e.err)
 	}
@@ -105,11 +112,20 @@ func (l *Loader) SetEnabled(ctx context.Context, id string, enabled bool) error 
 // Uninstall unlists a plugin, and drops its config and storage. It reports
 // whether its folder was deleted: one that was dropped in may be its author's only copy.
 func (l *Loader) Uninstall(ctx context.Context, id string) (deleted bool, err error) {
-	if err := l.SetEnabled(ctx, id, false); err != nil {
-		return false, err
+	if _, err := l.files.enabled(); err != nil {
+		return false, err // before anything is deleted
 	}
+	if deleted, err = l.packages.Uninstall(id); err != nil {
+		return deleted, err
+	}
+	if !deleted {
+		if err := l.files.SetEnabled(id, false); err != nil {
+			return false, err
+		}
+	}
+	l.sync(ctx, id)
 	if pluginsdk.CheckID(id) != nil {
 		return false, nil //nolint:nilerr // it was only a wrong line of the list
 	}
-	return false, cmp.Or(l.host.Uninstall(ctx, id), l.files.removeConfig(id))
+	return deleted, cmp.Or(l.host.Uninstall(ctx, id), l.files.removeConfig(id))
 }

@@ -150,15 +150,7 @@ func (l *Loader) install(ctx context.Context, id string) (*workerhost.Plugin, er
 	if isFolderName(id) {
 		l.watchPlugin(id) // before any read, so that no change is missed
 	}
-	manifest, err := l.files.readManifest(id)
-	if err != nil {
-		return nil, err
-	}
-	config, err := l.files.Config(id)
-	if err != nil {
-		return nil, err
-	}
-	plugin, err := l.host.Install(ctx, l.files.Folder(id), workerhost.Options{Manifest: manifest, Grant: manifest.Capabilities, Config: config, OnDemand: true})
+	plugin, err := l.installChecked(ctx, id)
 	if err != nil {
 		return nil, err
 	}

@@ -149,17 +149,24 @@ func TestUpgradesKeepTheirSigner(t *testing.T) {
 		"folder to key":    {nil, alice, ErrOtherSigner},
 	} {
 		dir, fresh := t.TempDir(), 0
-		store, hooks := NewStore(dir, nil), Hooks{Fresh: func() error { fresh++; return nil }}
-		_, err := store.Install(release(t, "1.0.0", c.first), hooks)
+		store := NewStore(dir, nil)
+		ready := func(_ string, upgrade bool) error {
+			if !upgrade {
+				fresh++
+			}
+			return nil
+		}
+		_, err := store.Install(release(t, "1.0.0", c.first), ready)
 		must(t, err)
-		previous, err := store.Install(release(t, "2.0.0", c.second), hooks)
+		previous, err := store.Install(release(t, "2.0.0", c.second), ready)
 		if !errors.Is(err, c.want) || previous.Version != "1.0.0" || fresh != 1 {
 			t.Errorf("%s: got %v, %v after %d fresh installs", name, previous, err, fresh)
 		}
 		receipt, err := store.Receipt(id)
 		must(t, err)
-		must(t, receipt.CheckFolder(filepath.Join(dir, id)))
-		if upgraded := receipt.Version == "2.0.0"; upgraded != (c.want == nil) {
+		manifest, err := receipt.CheckFolder(filepath.Join(dir, id))
+		must(t, err)
+		if upgraded := manifest.Version == "2.0.0"; upgraded != (c.want == nil) {
 			t.Errorf("%s: version %s is installed", name, receipt.Version)
 		}
 	}
@@ -167,7 +174,7 @@ func TestUpgradesKeepTheirSigner(t *testing.T) {
 
 func TestAFolderMustSayDev(t *testing.T) {
 	dir := t.TempDir()
-	_, err := NewStore(dir, nil).Install(folder(t, source("1.0.0", false)), Hooks{})
+	_, err := NewStore(dir, nil).Install(folder(t, source("1.0.0", false)), nil)
 	if left, _ := os.ReadDir(dir); !errors.Is(err, ErrUnsigned) || len(left) > 0 {
 		t.Errorf("got %v, and left %v", err, left)
 	}
@@ -185,12 +192,12 @@ func TestChangesAfterInstallAreFound(t *testing.T) {
 	} {
 		root := t.TempDir()
 		store := NewStore(root, nil)
-		_, err := store.Install(p, Hooks{})
+		_, err := store.Install(p, nil)
 		must(t, err)
 		change(filepath.Join(root, id))
 		receipt, err := store.Receipt(id)
 		if err == nil {
-			err = receipt.CheckFolder(filepath.Join(root, id))
+			_, err = receipt.CheckFolder(filepath.Join(root, id))
 		}
 		if errors.Is(err, ErrChanged) != (want != "") || !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -51,10 +51,15 @@ func ReadFolder(dir string, exclude ...string) (*Package, error) {
 			excluded = append(excluded, info)
 		}
 	}
+	isExcluded := func(info fs.FileInfo) bool {
+		return slices.ContainsFunc(excluded, func(other fs.FileInfo) bool { return os.SameFile(info, other) })
+	}
+	if info, err := os.Stat(dir); err == nil && isExcluded(info) {
+		return nil, fmt.Errorf("%s is also the sidecar's own directory, or the output: give the plugin a folder of its own", dir)
+	}
 	files, err := archive.ReadDir(dir, func(name string, info fs.FileInfo) bool {
 		return strings.HasPrefix(info.Name(), ".") || name == signatureFile ||
-			!info.IsDir() && strings.EqualFold(path.Ext(name), ".zip") ||
-			slices.ContainsFunc(excluded, func(other fs.FileInfo) bool { return os.SameFile(info, other) })
+			!info.IsDir() && strings.EqualFold(path.Ext(name), ".zip") || isExcluded(info)
 	})
 	if err != nil {
 		return nil, err
@@ -97,12 +102,16 @@ func ReadArchive(file string, ring *keyring.Ring) (*Package, error) {
 	return newPackage(files, &Signer{name, key})
 }
 
-func newPackage(files *archive.Tree, signer *Signer) (*Package, error) {
+func readManifest(files *archive.Tree) (*pluginsdk.Manifest, error) {
 	data, err := files.ReadFile(pluginsdk.ManifestFile, pluginsdk.MaxManifestSize)
 	if err != nil {
 		return nil, err
 	}
-	manifest, err := pluginsdk.ParseManifest(data)
+	return pluginsdk.ParseManifest(data)
+}
+
+func newPackage(files *archive.Tree, signer *Signer) (*Package, error) {
+	manifest, err := readManifest(files)
 	if err != nil {
 		return nil, err
 	}
@@ -115,8 +124,18 @@ func newPackage(files *archive.Tree, signer *Signer) (*Package, error) {
 	return &Package{Manifest: manifest, Digest: digest(files.Sums()), Signer: signer, files: files}, nil
 }
 
-// Extract writes the plugin's files into an empty folder.
-func (p *Package) Extract(dir string) error { return p.files.Extract(dir) }
+// Inspect runs check on a temporary folder that holds exactly the package's files.
+func (p *Package) Inspect(check func(dir string) error) error {
+	dir, err := os.MkdirTemp("", "sidecar-package-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	if err := p.files.Extract(dir); err != nil {
+		return err
+	}
+	return check(dir)
+}
 
 // Archive returns the signed ZIP. The same files and key give the same bytes.
 func (p *Package) Archive(key ed25519.PrivateKey) ([]byte, error) {

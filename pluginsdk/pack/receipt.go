@@ -9,6 +9,7 @@ import (
 
 	"github.com/pluginhost/pluginhost/internal/archive"
 	"github.com/pluginhost/pluginhost/internal/install"
+	"github.com/pluginhost/pluginhost/pluginsdk"
 )
 
 // ErrChanged means that an installed plugin's files no longer match its digest.
@@ -25,18 +26,22 @@ type Receipt struct {
 	Files map[string]string `json:"files"`
 }
 
-// CheckFolder fails with ErrChanged if a file in dir was changed, added or removed.
-func (r *Receipt) CheckFolder(dir string) error {
+// CheckFolder fails with ErrChanged if a file in dir was changed, added or
+// removed. It returns the manifest that it checked: a second read might differ.
+func (r *Receipt) CheckFolder(dir string) (*pluginsdk.Manifest, error) {
 	files, err := archive.ReadDir(dir, func(name string, _ fs.FileInfo) bool { return name == install.SerialFile })
 	if err != nil {
-		return fmt.Errorf("%w: %w", ErrChanged, err)
+		return nil, fmt.Errorf("%w: %w", ErrChanged, err)
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Files)) {
 		if !files.Has(name) {
-			return changed(name, "was removed")
+			return nil, changed(name, "was removed")
 		}
 	}
-	return r.CheckInputs(files.Sums())
+	if err := r.CheckInputs(files.Sums()); err != nil {
+		return nil, err
+	}
+	return readManifest(files)
 }
 
 // CheckInputs fails with ErrChanged unless every one of the hashed files is as

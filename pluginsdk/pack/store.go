@@ -7,21 +7,16 @@ import (
 	"github.com/pluginhost/pluginhost/internal/install"
 )
 
-// ErrOtherSigner refuses an upgrade that would hand a plugin's config and storage to someone else.
-var ErrOtherSigner = errors.New("an upgrade must have the same signer")
+var (
+	// ErrOtherSigner refuses an upgrade that would hand a plugin's config and storage to someone else.
+	ErrOtherSigner = errors.New("an upgrade must have the same signer")
+	// ErrOccupied refuses to replace a folder that was dropped in, which may be its author's only copy.
+	ErrOccupied = install.ErrOccupied
+)
 
 // Store is a folder of plugins, of which some were installed and others dropped
 // in by hand. Every change is atomic, and several processes may share it.
 type Store struct{ folders install.Store[*Receipt] }
-
-// Hooks tie a Store to what else is kept about a plugin. They run under the
-// Store's lock, and may be nil.
-type Hooks struct {
-	// Check looks at the unpacked files before they are put in place, and may refuse them.
-	Check func(dir string) error
-	// Fresh runs just before a plugin that is not an upgrade appears.
-	Fresh func() error
-}
 
 // NewStore touches no file. forget, if not nil, drops what else belonged to a
 // plugin whose folder was deleted; after a crash it is called again.
@@ -47,7 +42,8 @@ func (s *Store) Receipt(id string) (*Receipt, error) {
 
 // Install adds or upgrades a plugin, and returns the receipt that it replaced,
 // if any. An unsigned package must say "dev": true. On failure nothing changes.
-func (s *Store) Install(p *Package, hooks Hooks) (previous *Receipt, err error) {
+// ready, if not nil, sees the unpacked files just before they are put in place, and may refuse.
+func (s *Store) Install(p *Package, ready func(dir string, upgrade bool) error) (previous *Receipt, err error) {
 	id := p.Manifest.ID
 	if p.Signer == nil && !p.Manifest.Dev {
 		return nil, fmt.Errorf(`%w: to install a folder, set "dev": true in its plugin.json, or else sign it with "sidecar plugin pack"`, ErrUnsigned)
@@ -61,14 +57,10 @@ func (s *Store) Install(p *Package, hooks Hooks) (previous *Receipt, err error) 
 				ErrOtherSigner, id, origin(previous.Signer), origin(p.Signer))
 		}
 		return tx.Put(id, receipt, func(dir string) error {
-			err := p.Extract(dir)
-			if err == nil && hooks.Check != nil {
-				err = hooks.Check(dir)
+			if err := p.files.Extract(dir); err != nil || ready == nil {
+				return err
 			}
-			if err == nil && hooks.Fresh != nil && previous == nil {
-				err = hooks.Fresh()
-			}
-			return err
+			return ready(dir, previous != nil)
 		})
 	})
 	return previous, err

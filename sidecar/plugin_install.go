@@ -1,0 +1,63 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pluginhost/pluginhost/assistant/audit"
+	"github.com/pluginhost/pluginhost/assistant/loader"
+	"github.com/pluginhost/pluginhost/pluginsdk"
+	"github.com/pluginhost/pluginhost/pluginsdk/keyring"
+	"github.com/pluginhost/pluginhost/pluginsdk/pack"
+)
+
+func pluginInstallCommand(a *app) *cobra.Command {
+	return a.withLimits(&cobra.Command{
+		Use: "install FILE|DIR", Short: `Install or upgrade a signed package, or a folder that says "dev": true`, Args: cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, arguments []string) error {
+			return a.install(command.Context(), arguments[0])
+		},
+	})
+}
+
+func (a *app) readPackage(source string) (*pack.Package, error) {
+	if info, err := os.Stat(source); err == nil && info.IsDir() {
+		return pack.ReadFolder(source, a.dataDir, a.stateDir)
+	}
+	return pack.ReadArchive(source, keyring.Open(a.stateDir))
+}
+
+func (a *app) install(ctx context.Context, source string) error {
+	p, err := a.readPackage(source)
+	if err != nil {
+		return refusal(fmt.Errorf("%s was not installed: %w", source, err))
+	}
+	if err := a.openPlugins(loader.Config{}); err != nil {
+		return err
+	}
+	previous, err := a.plugins.Install(ctx, p)
+	if _, faulty := errors.AsType[pluginsdk.Problems](err); faulty || errors.Is(err, pack.ErrUnsigned) || errors.Is(err, pack.ErrOtherSigner) || errors.Is(err, pack.ErrOccupied) {
+		return refusal(fmt.Errorf("%s was not installed: %w", source, err))
+	} else if err != nil {
+		return err
+	}
+
+	id, version, origin := p.Manifest.ID, p.Manifest.Version, "unsigned, from a dev folder"
+	if p.Signer != nil {
+		origin = "signed by " + p.Signer.String()
+	}
+	a.recordChange(audit.Install, "plugin", id, version+", "+origin+", "+p.Digest)
+	if previous != nil {
+		say("Replaced %s %s with %s, %s. Its config and storage are kept.", id, previous.Version, version, origin)
+	} else {
+		say(`Installed %s %s, %s. It is disabled until you run "sidecar plugin enable %[1]s".`, id, version, origin)
+	}
+	if err := loader.Admit(p.Manifest); err != nil {
+		say("The assistant will not load it: %v", err)
+	}
+	return nil
+}
