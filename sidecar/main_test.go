@@ -1,7 +1,9 @@
 package main
 
 import (
+	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,11 +12,18 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/pluginhost/pluginhost/internal/killtest"
 	"github.com/pluginhost/pluginhost/workerhost"
 )
 
 func TestMain(m *testing.M) {
 	workerhost.Main()
+	killtest.Main(func(arguments []string) error {
+		if status := run(context.Background(), arguments); status != 0 {
+			return fmt.Errorf("exit status %d", status)
+		}
+		return nil
+	})
 	testscript.Main(m, map[string]func(){"sidecar": main})
 }
 

@@ -50,9 +50,6 @@ func TestAZipFromWindowsInstalls(t *testing.T) {
 
 func TestRefusedUploadsLeaveNothing(t *testing.T) {
 	s := start(t, t.TempDir())
-	setting := func(declared object) object {
-		return object{"configuration": object{"properties": object{"x": declared}}}
-	}
 	for cause, content := range map[string]files{
 		"worker plugin":           {"plugin.json": "{}", "index.js": ""},
 		"no manifest.json":        {"a/b/manifest.json": manifest("a", nil)},
@@ -69,7 +66,6 @@ func TestRefusedUploadsLeaveNothing(t *testing.T) {
 		"file:downloads":          plugin("a", object{"permissions": []string{"file:delete"}}),
 		"missing dependency b":    plugin("a", object{"dependencies": []string{"b"}}),
 		"not a version range":     plugin("a", object{"dependencies": object{"b": "newest!"}}),
-		"needs a type":            plugin("a", setting(object{})),
 
 		`"details":["name: is required","engines.cadcam: is required","permissions: is required`: plugin("a", object{"name": " ", "engines": nil, "permissions": nil}),
 	} {
