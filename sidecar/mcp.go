@@ -21,7 +21,9 @@ func mcpCommand(a *app) *cobra.Command {
 			if err := a.loadTools(command.Context(), loader.Config{Watch: true}); err != nil {
 				return err
 			}
-			return mcpbridge.ServeStdio(command.Context(), a.catalog, version(), os.Stdin, os.Stdout)
+			in, restore := pollableStdin()
+			defer restore()
+			return mcpbridge.ServeStdio(command.Context(), a.catalog, version(), in, os.Stdout)
 		},
 	})
 }
