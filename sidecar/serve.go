@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"sync"
@@ -10,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/pluginhost/pluginhost/assistant/chat/model"
 	"github.com/pluginhost/pluginhost/assistant/loader"
 	"github.com/pluginhost/pluginhost/http/browserplugin"
 	"github.com/pluginhost/pluginhost/http/server"
@@ -21,12 +23,16 @@ func serveCommand(a *app) *cobra.Command {
 	var config server.Config
 	var tokenFile string
 	var noWatch bool
+	var openModel func() (*model.Client, error)
 	command := &cobra.Command{
 		Use: "serve", Short: "Serve the HTTP API, MCP and the console", Args: cobra.NoArgs,
 		Long: "Serve the HTTP API, MCP and the console.\n\n" +
 			"The token is the content of --token-file, or SIDECAR_TOKEN, or else is made in the state directory.\n" +
 			"SIGTERM or Ctrl-C lets the calls under way finish; a second one ends the process at once.",
 		RunE: func(command *cobra.Command, _ []string) (err error) {
+			if config.Model, err = openModel(); err != nil && !errors.Is(err, model.ErrNotSet) {
+				return refusal(err)
+			}
 			if config.Token, err = server.LoadToken(tokenFile, a.stateDir); err != nil {
 				return err
 			}
@@ -41,6 +47,8 @@ func serveCommand(a *app) *cobra.Command {
 	flags.DurationVar(&config.DrainDelay, "drain-delay", 0, "how long to go on accepting after SIGTERM, while /api/ready fails")
 	flags.DurationVar(&config.DrainTimeout, "drain-timeout", 0, "how long a stop waits for calls (default 5s more than a call may take)")
 	flags.BoolVar(&noWatch, "no-watch", false, "do not follow changes on disk")
+	flags.BoolVar(&config.StatelessMCP, "stateless-mcp", false, "keep no MCP sessions, so that copies can share a load balancer")
+	openModel = addModelFlags(flags)
 	return a.withLimits(command)
 }
 
