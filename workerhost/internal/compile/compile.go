@@ -57,7 +57,8 @@ func Build(request Request) (*Bundle, error) {
 		Platform: api.PlatformNeutral, Plugins: plugins, TsconfigRaw: tsconfig,
 		KeepNames: true, Supported: Unsupported, LegalComments: api.LegalCommentsNone,
 		Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude,
-		Define: map[string]string{"import.meta": importMeta(entry)},
+		// Packages count on a bundler to fill in NODE_ENV. This is Bun's value.
+		Define: map[string]string{"import.meta": importMeta(entry), "process.env.NODE_ENV": `"development"`},
 	}
 	result := api.Build(options)
 	for i := 0; i < maxRebuilds && files.noteComputedImports(result.Errors); i++ {

@@ -9,6 +9,7 @@ import (
 	"github.com/dop251/goja/parser"
 	"github.com/go-sourcemap/sourcemap"
 
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/mathfn"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/regex"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/syntax"
@@ -33,7 +34,7 @@ func NewModule(r *realm.Realm, code string, sourceMap []byte) *Module {
 // has finished, and loaded has then been given the exports unless it threw.
 func (m *Module) Evaluate(loaded func(exports *goja.Object)) (promise goja.Value, err error) {
 	vm := m.realm.VM
-	program, literals, err := m.compile()
+	program, lifted, err := m.compile()
 	if err != nil {
 		return nil, err
 	}
@@ -42,14 +43,15 @@ func (m *Module) Evaluate(loaded func(exports *goja.Object)) (promise goja.Value
 		return nil, err
 	}
 	run, _ := goja.AssertFunction(wrapper)
-	return run(goja.Undefined(), vm.ToValue(func(call goja.FunctionCall) goja.Value {
+	done := vm.ToValue(func(call goja.FunctionCall) goja.Value {
 		loaded(call.Argument(0).ToObject(vm))
 		return goja.Undefined()
-	}), literals)
+	})
+	return run(goja.Undefined(), append([]goja.Value{done}, lifted...)...)
 }
 
-// compile returns the wrapper function's program, and the argument that makes its regular expressions.
-func (m *Module) compile() (*goja.Program, goja.Value, error) {
+// compile returns the wrapper function's program, and its arguments after the first.
+func (m *Module) compile() (*goja.Program, []goja.Value, error) {
 	var origins *sourcemap.Consumer
 	if len(m.sourceMap) > 0 {
 		var err error
@@ -69,10 +71,10 @@ func (m *Module) compile() (*goja.Program, goja.Value, error) {
 	if wrapper == nil {
 		return nil, nil, errors.New("the plugin's compiled code is damaged")
 	}
-	literals := regex.LiftLiterals(m.realm, wrapper)
+	lifted := []goja.Value{regex.LiftLiterals(m.realm, wrapper), mathfn.LiftPowers(m.realm, wrapper)}
 	syntax.Mend(wrapper)
 	program, err := goja.CompileAST(tree, false)
-	return program, literals, err
+	return program, lifted, err
 }
 
 func wrapperOf(tree *ast.Program) (wrapper *ast.FunctionLiteral) {

@@ -10,9 +10,6 @@ import (
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/syntax"
 )
 
-// literalsParameter is a name that no source can spell.
-const literalsParameter = "regular expressions"
-
 // LiftLiterals rewrites each regular expression literal in a function as a call
 // of a new last parameter, and returns the argument to pass for that. goja would
 // compile them all at load, and refuse the whole module for one that it cannot.
@@ -23,6 +20,7 @@ func LiftLiterals(r *realm.Realm, function *ast.FunctionLiteral) goja.Value {
 		evaluate      func() goja.Value
 	}
 	var literals []literal
+	evaluate := syntax.AddParameter(function, "regular expression")
 	var consumed ast.Expression
 	syntax.Walk(function, "/", func(node any) (ast.Expression, bool) {
 		if member, ok := node.(*ast.DotExpression); ok && (member.Identifier.Name == "test" || member.Identifier.Name == "exec") {
@@ -36,10 +34,8 @@ func LiftLiterals(r *realm.Realm, function *ast.FunctionLiteral) goja.Value {
 		// Nothing can tell whether /x/.test(s) has a new object each time.
 		shared := found == consumed && !strings.ContainsAny(found.Flags, "gy")
 		literals = append(literals, literal{source: found.Pattern, flags: found.Flags, shared: shared})
-		return syntax.Call(found, &ast.Identifier{Idx: found.Idx, Name: literalsParameter}, index), false
+		return evaluate(found, index), false
 	})
-	parameters := function.ParameterList
-	parameters.List = append(parameters.List, &ast.Binding{Target: &ast.Identifier{Idx: parameters.Closing, Name: literalsParameter}})
 	return r.VM.ToValue(func(call goja.FunctionCall) goja.Value {
 		index := call.Argument(0).ToInteger()
 		if index < 0 || index >= int64(len(literals)) { // the wrapper's "arguments" is within the module's reach

@@ -60,7 +60,7 @@ func asyncGenerator(node any) (ast.Expression, bool) {
 	}
 	mark := func(class unistring.String, value ast.Expression) ast.Expression {
 		at := value.Idx0()
-		callee := &ast.DotExpression{Left: Call(value, &ast.Identifier{Idx: at, Name: helpers}), Identifier: ast.Identifier{Idx: at, Name: class}}
+		callee := &ast.DotExpression{Left: callAt(value, &ast.Identifier{Idx: at, Name: helpers}), Identifier: ast.Identifier{Idx: at, Name: class}}
 		return &ast.NewExpression{New: at, Callee: callee, ArgumentList: []ast.Expression{value}}
 	}
 	var body *ast.FunctionLiteral // the first function there: it may be a method, so that it can use super
@@ -115,7 +115,7 @@ func superInField(node any) (ast.Expression, bool) {
 		return nil, true
 	})
 	if value := field.Initializer; usesSuper && value != nil {
-		field.Initializer = Call(value, &ast.ArrowFunctionLiteral{
+		field.Initializer = callAt(value, &ast.ArrowFunctionLiteral{
 			Start: value.Idx0(), End: value.Idx1(),
 			ParameterList: &ast.ParameterList{}, Body: &ast.ExpressionBody{Expression: value},
 		})

@@ -6,9 +6,10 @@ import (
 	"strings"
 
 	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/unistring"
 )
 
-// A Visitor may return an expression to take a node's place, and says whether to go on into the node.
+// A Visitor may return an expression to take a node's place, and says whether to go on into what is then there.
 type Visitor func(node any) (replacement ast.Expression, enter bool)
 
 // Walk visits each node below root. It skips the functions whose source does not have the text mention.
@@ -36,11 +37,12 @@ func walk(value reflect.Value, mention string, visit Visitor) {
 			return
 		}
 		replacement, enter := visit(node)
+		if replacement != nil {
+			node = replacement
+			value.Set(reflect.ValueOf(node))
+		}
 		if enter {
 			walk(reflect.Indirect(reflect.ValueOf(node)), mention, visit)
-		}
-		if replacement != nil {
-			value.Set(reflect.ValueOf(replacement))
 		}
 	case reflect.Struct:
 		for i := range value.NumField() {
@@ -53,7 +55,17 @@ func walk(value reflect.Value, mention string, visit Visitor) {
 	}
 }
 
-// Call returns a call that stack traces place at a node.
-func Call(at ast.Node, callee ast.Expression, arguments ...ast.Expression) *ast.CallExpression {
+// AddParameter gives a function a last parameter, and returns a maker of calls to
+// it. A name with a space in it cannot clash with the source's own.
+func AddParameter(function *ast.FunctionLiteral, name unistring.String) func(at ast.Node, arguments ...ast.Expression) ast.Expression {
+	parameters := function.ParameterList
+	parameters.List = append(parameters.List, &ast.Binding{Target: &ast.Identifier{Idx: parameters.Closing, Name: name}})
+	return func(at ast.Node, arguments ...ast.Expression) ast.Expression {
+		return callAt(at, &ast.Identifier{Idx: at.Idx0(), Name: name}, arguments...)
+	}
+}
+
+// callAt returns a call that stack traces place at a node.
+func callAt(at ast.Node, callee ast.Expression, arguments ...ast.Expression) *ast.CallExpression {
 	return &ast.CallExpression{Callee: callee, ArgumentList: arguments, LeftParenthesis: at.Idx0(), RightParenthesis: at.Idx0()}
 }
