@@ -29,6 +29,7 @@ func Install(r *realm.Realm) {
 
 	realm.Must(global.Delete("GoError")) // goja's own, and no part of the language
 	installSort(r)
+	installShift(r)
 	installParseInt(r)
 	installJSONParse(r)
 	installDate(r)

@@ -27,4 +27,13 @@ export const aiTools = {
   iterator_helpers: () => [[1, 2, 3].values().drop(1).flatMap((x) => [x, x]).take(3).toArray(), [...Iterator.concat([1], [2])], [...Iterator.zip([[1], [2]])]],
   binary: () => { const b = new ArrayBuffer(2), c = b.transfer(4); return [b.detached, c.byteLength, new Uint8Array([1, 255]).toBase64({ alphabet: "base64url" }), [...Uint8Array.fromHex("01ff")], new Float16Array([1.337])[0], Math.sumPrecise([0.1, 0.2, 0.3])]; },
   number_text: () => [(1.005).toFixed(2), (2.5).toFixed(0), (1.45).toPrecision(2), (25).toExponential(0), (0.1).toString(3), (1e21).toString(36), ...["0b11", "1_0", "inf", "0x1p3", "1e400", "\u00a01"].map((s) => String(Number(s))), String(1e20 | 0), String(3 ** 40)],
+  shift_long: () => {
+    const long = () => Array.from({ length: 40 }, (_, i) => i), queue = long(), holed = long(), frozen = Object.freeze(long());
+    delete holed[0];
+    delete holed[2];
+    let sum = 0, refused;
+    while (queue.length) sum += queue.shift();
+    try { frozen.shift(); } catch (error) { refused = error.name; }
+    return [sum, typeof holed.shift(), 1 in holed, holed.length, refused, frozen.length, new Proxy(long(), {}).shift()];
+  },
 };

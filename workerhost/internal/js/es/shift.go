@@ -1,0 +1,29 @@
+package es
+
+import (
+	"reflect"
+
+	"github.com/dop251/goja"
+
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
+)
+
+// installShift makes a long queue usable. goja's shift moves an array one property at a time,
+// twenty times slower than its splice, which moves the memory.
+func installShift(r *realm.Realm) {
+	const long = 16
+	prototype := member(member(r.VM.GlobalObject(), "Array"), "prototype")
+	shift, splice := builtIn(prototype, "shift"), builtIn(prototype, "splice")
+	replace(r, prototype, "shift", 0, func(call goja.FunctionCall) goja.Value {
+		// A proxy or a subclass could tell the two apart.
+		array, ok := call.This.(*goja.Object)
+		if !ok || array.ExportType() != reflect.TypeFor[[]any]() || array.Prototype() != prototype || array.Get("length").ToInteger() < long {
+			return shift(call)
+		}
+		removed := splice(goja.FunctionCall{This: array, Arguments: []goja.Value{r.VM.ToValue(0), r.VM.ToValue(1)}})
+		if first := removed.(*goja.Object).Get("0"); first != nil {
+			return first
+		}
+		return goja.Undefined()
+	})
+}
