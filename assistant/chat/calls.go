@@ -13,13 +13,12 @@ import (
 	"github.com/pluginhost/pluginhost/assistant/catalog"
 	"github.com/pluginhost/pluginhost/assistant/chat/model"
 	"github.com/pluginhost/pluginhost/pluginsdk"
+	"github.com/pluginhost/pluginhost/workerhost/addon"
 )
 
 const (
-	maxParallel = 16
-	// An add-on refuses a third call at once.
-	maxParallelPerAddon = 2
-	maxResultForModel   = 128 << 10
+	maxParallel       = 16
+	maxResultForModel = 128 << 10
 )
 
 var (
@@ -38,7 +37,7 @@ func (t *turn) callAll(calls []model.Call, cutOff bool) [][]byte {
 	for i, call := range calls {
 		tool := t.catalog.Lookup(call.Name)
 		write := tool != nil && tool.Kind != pluginsdk.Read
-		if write || tool != nil && perAddon[tool.Owner] == maxParallelPerAddon {
+		if write || tool != nil && perAddon[tool.Owner] == addon.MaxRunning { // it would refuse one more
 			_ = reads.Wait()
 			clear(perAddon)
 		}

@@ -1,8 +1,11 @@
 package mcpbridge
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -47,7 +50,7 @@ func newSessions(running context.Context) *sessions {
 	return s
 }
 
-// admit registers a new session, and ends an idle one if there is no room.
+// admit registers a new session, and ends another if there is no room.
 func (s *sessions) admit(added *mcp.ServerSession, who string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -55,7 +58,7 @@ func (s *sessions) admit(added *mcp.ServerSession, who string) error {
 		return nil // the SDK refuses a second initialize
 	}
 	if len(s.byID) >= maxSessions {
-		spare := s.leastNeeded()
+		spare := s.leastNeeded(who)
 		if spare == nil {
 			return errTooManySessions
 		}
@@ -75,20 +78,19 @@ func (s *sessions) admit(added *mcp.ServerSession, who string) error {
 	return nil
 }
 
-// leastNeeded is the longest idle session of the credential that has the most,
-// so that a client which leaks sessions loses only its own.
-func (s *sessions) leastNeeded() (spare *session) {
+// leastNeeded is the idlest session of the credential that has the most, so
+// that a client which leaks sessions loses only its own. One that is in use
+// gives way only to a credential with a smaller share.
+func (s *sessions) leastNeeded(newcomer string) *session {
 	held := map[string]int{}
 	for _, open := range s.byID {
 		held[open.who]++
 	}
-	for _, open := range s.byID {
-		if open.requests > 0 {
-			continue
-		}
-		if spare == nil || held[open.who] > held[spare.who] || held[open.who] == held[spare.who] && open.lastUsed.Before(spare.lastUsed) {
-			spare = open
-		}
+	spare := slices.MinFunc(slices.Collect(maps.Values(s.byID)), func(a, b *session) int {
+		return cmp.Or(held[b.who]-held[a.who], a.requests-b.requests, a.lastUsed.Compare(b.lastUsed))
+	})
+	if spare.requests > 0 && held[spare.who] <= held[newcomer]+1 {
+		return nil
 	}
 	return spare
 }

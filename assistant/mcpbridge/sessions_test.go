@@ -62,9 +62,10 @@ func TestAClientThatLeaksSessionsLosesItsOwn(t *testing.T) {
 		for id, session := range h.sessions.byID {
 			held = append(held, h.sessions.use(id, session.who))
 		}
-		if w := request(t.Context(), h, http.MethodPost, "late", "", initialize); len(held) != maxSessions || !strings.Contains(w.Body.String(), "too many") {
+		if w := request(t.Context(), h, http.MethodPost, "leaky", "", initialize); len(held) != maxSessions || !strings.Contains(w.Body.String(), "too many") {
 			t.Errorf("%d sessions, and then %s", len(held), w.Body)
 		}
+		expectAlive(t, h, "late", open(t, h, "late"), true)
 		for _, release := range held {
 			release()
 		}

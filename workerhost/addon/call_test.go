@@ -163,7 +163,7 @@ func TestTwoCallsAtOnce(t *testing.T) {
 	started := t.TempDir()
 	t.Setenv("LAB_SCRIPT", "touch "+started+"/$$; sleep 60")
 	var calls sync.WaitGroup
-	for range maxRunning {
+	for range MaxRunning {
 		calls.Go(func() {
 			if _, err := r.RunCommand(context.Background(), a, "script", nil); !errors.Is(err, context.Canceled) {
 				t.Errorf("a call that Close ended: %v", err)
@@ -172,7 +172,7 @@ func TestTwoCallsAtOnce(t *testing.T) {
 	}
 	eventually(t, "both run", func() bool {
 		entries, _ := os.ReadDir(started)
-		return len(entries) == maxRunning
+		return len(entries) == MaxRunning
 	})
 	_, err := r.RunCommand(t.Context(), a, "stateless", nil)
 	wantReason(t, err, Busy, "2 calls")

@@ -11,9 +11,10 @@ import (
 )
 
 const (
-	maxStdout  = 1_000_000
-	maxStderr  = 65_536
-	maxRunning = 2
+	maxStdout = 1_000_000
+	maxStderr = 65_536
+	// MaxRunning is how many calls one add-on takes at once.
+	MaxRunning = 2
 )
 
 // usage lasts across an add-on's changes, so enabling it again resets no limit.
@@ -45,8 +46,8 @@ func (r *Registry) admit(a *Addon) (done func(), err error) {
 	switch {
 	case r.life.Err() != nil:
 		return nil, r.life.Err()
-	case used.running >= maxRunning:
-		return nil, a.failure(Busy, "", "is running %d calls already", maxRunning)
+	case used.running >= MaxRunning:
+		return nil, a.failure(Busy, "", "is running %d calls already", MaxRunning)
 	case len(used.starts) >= r.config.StartsPerMinute:
 		return nil, a.failure(Rate, "", "has started %d times in the last minute", len(used.starts))
 	}
