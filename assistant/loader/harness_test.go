@@ -1,0 +1,142 @@
+package loader_test
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/pluginhost/pluginhost/assistant/catalog"
+	"github.com/pluginhost/pluginhost/assistant/loader"
+	"github.com/pluginhost/pluginhost/pluginsdk"
+	"github.com/pluginhost/pluginhost/workerhost"
+	"github.com/pluginhost/pluginhost/workerhost/workertest"
+)
+
+// site is a data directory, and once started its loader.
+type site struct {
+	*testing.T
+	*loader.Loader
+	dir   string
+	tools *catalog.Catalog
+
+	mu  sync.Mutex
+	log bytes.Buffer
+}
+
+func newSite(t *testing.T) *site {
+	t.Parallel()
+	return &site{T: t, dir: t.TempDir(), tools: catalog.New(nil)}
+}
+
+func (s *site) start(watch bool) {
+	var err error
+	s.Loader, err = loader.New(loader.Config{
+		DataDir: s.dir, StateDir: s.TempDir(), Catalog: s.tools, Watch: watch, WorkerCommand: workertest.Command(),
+		Limits: workerhost.Limits{LoadTimeout: 5 * time.Minute}, Logger: slog.New(slog.NewTextHandler(s, nil)),
+	})
+	s.must(err)
+	s.Cleanup(func() { s.Close(context.Background()) })
+	s.Sync(s.Context())
+}
+
+func (s *site) Write(line []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.log.Write(line)
+}
+
+func (s *site) logged(text string) int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return strings.Count(s.log.String(), text)
+}
+
+func (s *site) must(err error) {
+	s.Helper()
+	if err != nil {
+		s.Fatal(err)
+	}
+}
+
+func (s *site) save(name string, content []byte) {
+	path := filepath.Join(s.dir, "plugins", name)
+	s.must(os.MkdirAll(filepath.Dir(path), 0o755))
+	s.must(os.WriteFile(path, content, 0o644))
+}
+
+func (s *site) saveJSON(name string, value any) {
+	encoded, err := json.MarshalIndent(value, "", " ")
+	s.must(err)
+	s.save(name, encoded)
+}
+
+func (s *site) saveModule(name, module string) {
+	modules, err := txtar.ParseFile("testdata/modules.txtar")
+	s.must(err)
+	for _, file := range modules.Files {
+		if file.Name == module {
+			s.save(name, file.Data)
+			return
+		}
+	}
+	s.Fatalf("there is no module %q", module)
+}
+
+// drop writes a plugin with the one tool "run".
+func (s *site) drop(id, module string, edits ...func(*pluginsdk.Manifest)) {
+	manifest := pluginsdk.Manifest{ID: id, Name: "Name", Version: "1.0.0", APIVersion: "1", Entry: "index.js", Capabilities: []pluginsdk.Capability{"ai:tool"}}
+	manifest.Contributes.AITools = []pluginsdk.AITool{{ID: "run", Description: "The tool under test.", Kind: "read", Entry: "run", Parameters: []byte(`{"type":"object"}`)}}
+	for _, edit := range edits {
+		edit(&manifest)
+	}
+	s.saveJSON(id+"/plugin.json", manifest)
+	s.saveModule(id+"/index.js", module)
+}
+
+func (s *site) list(ids ...string) { s.saveJSON("enabled.json", append([]string{}, ids...)) }
+
+// run gives the result of a plugin's tool, or "absent".
+func (s *site) run(id string) string {
+	result, err := s.tools.Call(s.Context(), catalog.Caller{}, loader.ToolName(id, "run"), nil)
+	if err != nil {
+		return "absent"
+	}
+	return string(result.JSON)
+}
+
+func (s *site) gives(id, want string) {
+	s.Helper()
+	if got := s.run(id); got != want {
+		s.Fatalf("%s gives %s, want %s", id, got, want)
+	}
+}
+
+func (s *site) eventually(what string, holds func() bool) {
+	s.Helper()
+	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			s.Fatalf("waited in vain for %s; the log:\n%s", what, &s.log)
+		}
+	}
+}
+
+func (s *site) comesToGive(id, want string) {
+	s.Helper()
+	s.eventually(id+" to give "+want, func() bool { return s.run(id) == want })
+}
+
+func (s *site) comesToLog(text string) {
+	s.Helper()
+	s.eventually("the warning "+text, func() bool { return s.logged(text) > 0 })
+}
