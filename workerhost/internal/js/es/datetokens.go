@@ -81,9 +81,10 @@ func (s *dateTokens) scan() dateToken {
 	case c == '(': // a comment, which may nest
 		depth := 0
 		run(func(c rune) bool {
-			if c == '(' {
+			switch c {
+			case '(':
 				depth++
-			} else if c == ')' {
+			case ')':
 				depth--
 			}
 			return depth > 0

@@ -32,6 +32,7 @@ func Install(r *realm.Realm) {
 	installShift(r)
 	installParseInt(r)
 	installJSONParse(r)
+	installJSONStringify(r)
 	installDate(r)
 }
 

@@ -47,6 +47,30 @@ func installJSONParse(r *realm.Realm) {
 	})
 }
 
+// installJSONStringify corrects two indents: goja garbles text beyond ASCII, and ignores Infinity.
+func installJSONStringify(r *realm.Realm) {
+	const widest = 10
+	json := member(r.VM.GlobalObject(), "JSON")
+	stringify := builtIn(json, "stringify")
+	replace(r, json, "stringify", 3, func(call goja.FunctionCall) goja.Value {
+		indentBy := func(indent any) goja.Value {
+			return stringify(goja.FunctionCall{This: call.This, Arguments: []goja.Value{call.Argument(0), call.Argument(1), r.VM.ToValue(indent)}})
+		}
+		if indent := call.Argument(2); goja.IsInfinity(indent) && indent.ToFloat() > 0 {
+			return indentBy(widest)
+		}
+		indent, isString := call.Argument(2).(goja.String)
+		if !isString || len(indent.String()) == indent.Length() {
+			return stringify(call)
+		}
+		text := indentBy("\t") // JSON escapes every other tab
+		if goja.IsUndefined(text) {
+			return text
+		}
+		return r.VM.ToValue(strings.ReplaceAll(text.String(), "\t", indent.Substring(0, min(indent.Length(), widest)).String()))
+	})
+}
+
 // jsonBytes converts to UTF-8, with an escape for each lone surrogate.
 func jsonBytes(value goja.Value) []byte {
 	converted := value.String()

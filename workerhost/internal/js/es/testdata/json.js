@@ -13,5 +13,6 @@ export const aiTools = {
   reviver_results: () => [JSON.parse('{"a":1,"b":[1,2],"c":2}', (_, v) => (v === 1 ? undefined : v)), JSON.parse("1", () => "x"), t(() => JSON.parse("1", () => { throw new RangeError(); })), JSON.parse('["[1]"]', (_, v) => (typeof v === "string" ? JSON.parse(v) : v))],
   reviver_source: () => [JSON.parse('[1.0, {"id" : 12345678901234567890, "s":"\\u0061"}, null]', source), JSON.parse(" 1e1 ", source), JSON.parse('{"a":{"x":1.0},"a":2.0,"b":1.0,"b":[3.0],"c":[1],"c":{"0":4.0}}', source)],
   reviver_changes_what_follows: () => JSON.parse("[1.0, 2.0, [3.0], 4.0]", function (k, v, c) { if (k === "0" && v === 1) { this[1] = 7; this[2] = [3]; } return source(k, v, c); }),
+  indents: () => [2, Infinity, -Infinity, "\t", "\u00a0·", "ä".repeat(12)].map((indent) => [JSON.stringify({ a: ["ö\t"], b: 1 }, ["a"], indent), JSON.stringify(undefined, null, indent) ?? null]),
   big_integers_round_trip: () => JSON.stringify(JSON.parse('{"id":12345678901234567890}', (k, v, c) => (k === "id" ? JSON.rawJSON(c.source) : v))),
 };

@@ -15,7 +15,7 @@ const ENCODINGS: Record<string, Encoding | undefined> = Object.setPrototypeOf({
   latin1: "latin1", binary: "latin1", ascii: "ascii", hex: "hex", base64: "base64", base64url: "base64url",
 }, null);
 
-const findEncoding = (name: unknown) => ENCODINGS[`${name}`.toLowerCase()];
+const findEncoding = (name: unknown) => ENCODINGS[name as string] ?? ENCODINGS[`${name}`.toLowerCase()];
 
 function encodingNamed(name: unknown): Encoding {
   const encoding = name ? findEncoding(name) : "utf8";
@@ -37,9 +37,10 @@ function checkIndex(name: string, index: unknown, limit: number) {
 
 /** Views a range, without the cost of making a Buffer. */
 function range(bytes: Uint8Array, start: unknown = 0, end: unknown = bytes.length) {
+  if (start === 0 && end === bytes.length) return bytes;
   const from = clamp(start, bytes.length);
   const length = Math.max(clamp(end, bytes.length) - from, 0);
-  return length === bytes.length ? bytes : new Uint8Array(bytes.buffer, bytes.byteOffset + from, length);
+  return new Uint8Array(bytes.buffer, bytes.byteOffset + from, length);
 }
 
 function search(bytes: Uint8Array, value: unknown, from: unknown, encoding: unknown, last: boolean) {
