@@ -22,13 +22,19 @@ function keyText(key: string | symbol) {
   return /^[A-Za-z_$][\w$]*$/.test(key) ? key : quote(key);
 }
 
+function enumerableKeys(value: object): (string | symbol)[] {
+  const symbols = Object.getOwnPropertySymbols(value).filter((key) => Object.prototype.propertyIsEnumerable.call(value, key));
+  return [...Object.keys(value), ...symbols];
+}
+
 function className(value: object): string {
   const prototype = Object.getPrototypeOf(value);
   if (prototype === null) return "[Object: null prototype]";
   const name = prototype.constructor?.name;
   const tag = (value as { [Symbol.toStringTag]?: unknown })[Symbol.toStringTag];
   if (typeof name === "string" && name && name !== "Object") return name;
-  return typeof tag === "string" ? tag : "";
+  if (typeof tag === "string") return tag;
+  return prototype === Object.prototype ? "" : "(anonymous)";
 }
 
 function errorText(error: Error, withStack: boolean) {
@@ -64,9 +70,12 @@ class Inspection {
       const kind = /^class\b/.test(Function.prototype.toString.call(value)) ? "class" : `${name || "Function"}:`;
       return `[${kind} ${value.name || "(anonymous)"}]`;
     }
-    if (value instanceof Date) return isNaN(+value) ? "Invalid Date" : value.toISOString();
-    if (value instanceof RegExp) return String(value);
-    if ([Number, String, Boolean, BigInt, Symbol].some((box) => value instanceof box)) return `[${name}: ${this.value(value.valueOf())}]`;
+    const plain = name === "" || name === "Array";
+    if (!plain) {
+      if (value instanceof Date) return isNaN(+value) ? "Invalid Date" : value.toISOString();
+      if (value instanceof RegExp) return String(value);
+      if ([Number, String, Boolean, BigInt, Symbol].some((box) => value instanceof box)) return `[${name}: ${this.value(value.valueOf())}]`;
+    }
     if (this.#parents.length > MAX_DEPTH + 1) return `[${name || "Object"}]`;
 
     const describe = (value as { [custom]?: unknown })[custom];
@@ -75,6 +84,7 @@ class Inspection {
       if (shown !== value) return typeof shown === "string" ? shown : this.value(shown);
     }
     if (Array.isArray(value)) return this.#list(name === "Array" ? "" : `${name}(${value.length}) `, value);
+    if (plain) return `{${this.#properties(value, enumerableKeys(value))}}`;
     if (value instanceof ArrayBuffer) return this.#list(`${name}(${value.byteLength}) `, new Uint8Array(value));
     if (ArrayBuffer.isView(value) && "length" in value) return this.#list(`${name}(${value.length}) `, value as Uint8Array);
     if (value instanceof Map) {
@@ -84,16 +94,15 @@ class Inspection {
     const promise = native.promiseState(value);
     if (promise) return `${name} { ${promise[0] === 0 ? "<pending>" : (promise[0] === 2 ? "<rejected> " : "") + this.value(promise[1])} }`;
 
-    let keys = Reflect.ownKeys(value).filter((key) => Object.prototype.propertyIsEnumerable.call(value, key));
-    if (!(value instanceof Error)) return `${name && name + " "}{${this.#properties(value, keys)}}`;
+    let keys = enumerableKeys(value);
+    if (!(value instanceof Error)) return `${name} {${this.#properties(value, keys)}}`;
     keys = keys.filter((key) => key !== "name" && key !== "message" && key !== "stack");
     keys.push(...["cause", "errors"].filter((key) => Object.hasOwn(value, key) && !keys.includes(key)));
     return errorText(value, this.#parents.length === 1) + (keys.length ? ` {${this.#properties(value, keys)}}` : "");
   }
 
   #list(prefix: string, list: ArrayLike<unknown>) {
-    const indexes = Array.from({ length: Math.min(list.length, MAX_ITEMS) }, (_, i) => i);
-    return `${prefix}[${this.#items(indexes, list.length, (i) => (i in list ? this.value(list[i]) : "<empty>"))}]`;
+    return `${prefix}[${this.#items(Array.prototype.keys.call(list), list.length, (i) => (i in list ? this.value(list[i]) : "<empty>"))}]`;
   }
 
   #properties(value: object, keys: (string | symbol)[]) {
