@@ -3,6 +3,7 @@ package server
 import (
 	"bufio"
 	"fmt"
+	"io"
 	"net/http"
 	"runtime"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/pluginhost/pluginhost/assistant/usage"
+	"github.com/pluginhost/pluginhost/internal/plaintext"
 )
 
 // exposition writes Prometheus' text format. The client libraries do work at
@@ -17,6 +19,10 @@ import (
 type exposition struct {
 	*bufio.Writer
 	escape *strings.Replacer
+}
+
+func newExposition(w io.Writer) exposition {
+	return exposition{bufio.NewWriter(w), strings.NewReplacer(`\`, `\\`, `"`, `\"`)}
 }
 
 func (e exposition) family(name, kind, help string) {
@@ -27,7 +33,7 @@ func (e exposition) family(name, kind, help string) {
 func (e exposition) sample(name string, value any, labels ...string) {
 	var pairs []string
 	for label := range slices.Chunk(labels, 2) {
-		pairs = append(pairs, label[0]+`="`+e.escape.Replace(strings.ToValidUTF8(label[1], "\uFFFD"))+`"`)
+		pairs = append(pairs, label[0]+`="`+e.escape.Replace(plaintext.Line(label[1]))+`"`)
 	}
 	if len(pairs) > 0 {
 		name += "{" + strings.Join(pairs, ",") + "}"
@@ -38,7 +44,7 @@ func (e exposition) sample(name string, value any, labels ...string) {
 func (s *Server) metrics(w http.ResponseWriter, _ *http.Request, _ string) {
 	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
-	e := exposition{bufio.NewWriter(w), strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)}
+	e := newExposition(w)
 	defer e.Flush()
 
 	e.calls(s.config.Usage.Totals())

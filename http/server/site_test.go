@@ -1,0 +1,77 @@
+package server
+
+import (
+	"bytes"
+	"context"
+	"log/slog"
+	"mime/multipart"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/pluginhost/pluginhost/assistant/addontools"
+	"github.com/pluginhost/pluginhost/assistant/audit"
+	"github.com/pluginhost/pluginhost/assistant/catalog"
+	"github.com/pluginhost/pluginhost/assistant/loader"
+	"github.com/pluginhost/pluginhost/assistant/usage"
+	"github.com/pluginhost/pluginhost/http/browserplugin"
+	"github.com/pluginhost/pluginhost/internal/archive/archivetest"
+	"github.com/pluginhost/pluginhost/workerhost/addon"
+	"github.com/pluginhost/pluginhost/workerhost/workertest"
+)
+
+func TestMain(m *testing.M) { workertest.Main(m) }
+
+var must = archivetest.Must
+
+// site is a server with every part, and real workers, over testdata/site.txtar.
+type site struct {
+	*running
+	dataDir string
+}
+
+func startSite(t *testing.T, config Config) *site {
+	t.Helper()
+	dir, silent := t.TempDir(), slog.New(slog.DiscardHandler)
+	archive, err := txtar.ParseFile("testdata/site.txtar")
+	must(t, err)
+	must(t, txtar.Write(archive, dir))
+	dataDir := filepath.Join(dir, "data")
+	t.Setenv("AAMIO_ADDONS", filepath.Join(dir, "addon"))
+
+	config.Audit, config.Usage = audit.Open(dataDir, silent), new(usage.Meter)
+	t.Cleanup(config.Audit.Flush)
+	config.Catalog = catalog.New(func(record catalog.Record) {
+		config.Usage.Record(record)
+		config.Audit.Call(record)
+	})
+	addons := addon.New(addon.Config{DataDir: dataDir})
+	t.Cleanup(addons.Close)
+	config.Addons, config.BrowserPlugins = addontools.New(addons, config.Catalog, silent), browserplugin.Open(dataDir, config.Audit, silent)
+	config.Plugins, err = loader.New(loader.Config{DataDir: dataDir, StateDir: dataDir, Catalog: config.Catalog, Logger: silent, WorkerCommand: workertest.Command()})
+	must(t, err)
+	t.Cleanup(func() { config.Plugins.Close(context.Background()) })
+	config.Plugins.Sync(t.Context())
+	return &site{start(t, config), dataDir}
+}
+
+// rulerUpload is the form that installs the site's browser plugin.
+func (s *site) rulerUpload() (body, contentType string) {
+	var buffer bytes.Buffer
+	form := multipart.NewWriter(&buffer)
+	field, _ := form.CreateFormFile("file", "ruler.zip")
+	_, _ = field.Write(archivetest.Read(s.t, os.DirFS(filepath.Join(s.dataDir, "plugins-registry", "ruler"))).Zip(s.t))
+	must(s.t, form.Close())
+	return buffer.String(), form.FormDataContentType()
+}
+
+// auditTrail is the text of all the audit files.
+func (s *site) auditTrail() (trail string) {
+	s.config.Audit.Flush()
+	for _, content := range archivetest.Read(s.t, os.DirFS(filepath.Join(s.dataDir, "audit"))) {
+		trail += content
+	}
+	return trail
+}
