@@ -23,6 +23,9 @@ func (s *Server) plugins() ([]extension, error) {
 			Kind: "plugin", ID: status.ID, Name: status.Name, Version: status.Version, Enabled: status.Enabled,
 			Tools: status.Tools, State: string(status.State), Error: status.Error, Warnings: status.Warnings, Dev: status.Dev,
 		}
+		if status.Signer != nil {
+			listed[i].Signer = status.Signer.Name
+		}
 		if plugin := s.config.Plugins.Plugin(status.ID); plugin != nil {
 			info, item := plugin.Info(), &listed[i]
 			item.Running, item.MemoryBytes, item.Crashes, item.Pending = info.PID != 0, info.ResidentBytes, info.Crashes, info.Pending
