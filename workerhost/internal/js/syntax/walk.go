@@ -45,7 +45,7 @@ func walk(value reflect.Value, mention string, visit Visitor) {
 			walk(reflect.Indirect(reflect.ValueOf(node)), mention, visit)
 		}
 	case reflect.Struct:
-		for i := range value.NumField() {
+		for i := range value.NumField() { //nolint:modernize // Fields would also build each field's description
 			walk(value.Field(i), mention, visit)
 		}
 	case reflect.Slice:
