@@ -79,6 +79,7 @@ func (a *app) serve(ctx context.Context, config server.Config, loading loader.Co
 			close(loaded)
 			fmt.Printf(`{"event":"ready","port":%d}`+"\n", s.Port())
 			a.announce(s, config.Token)
+			a.audit.Follow(ctx, a.catalog)
 		}
 	})
 	return s.Serve(ctx)

@@ -23,6 +23,8 @@ const (
 	Enable      Action = "enable"
 	Disable     Action = "disable"
 	Configure   Action = "configure"
+	Load        Action = "load"
+	Unload      Action = "unload"
 	Crash       Action = "crash"
 	Fault       Action = "fault"
 	IssueToken  Action = "issue_token"

@@ -77,6 +77,25 @@ func TestLinesAreWrittenWithoutAFlush(t *testing.T) {
 	}
 }
 
+func TestFollowRecordsCodeThatChangedOnDisk(t *testing.T) {
+	dir := t.TempDir()
+	synctest.Test(t, func(t *testing.T) {
+		log, tools, edited := Open(dir, silent), catalog.New(nil), *writer
+		edited.Digest = "d2"
+		tools.Set(catalog.Plugin, []*catalog.Tool{writer})
+		go log.Follow(t.Context(), tools)
+		for _, next := range [][]*catalog.Tool{{&edited}, nil} {
+			synctest.Wait()
+			tools.Set(catalog.Plugin, next)
+		}
+		synctest.Wait()
+	})
+	lines := linesOf(t, dir, "events.jsonl")
+	if len(lines) != 2 || !strings.HasSuffix(lines[0], `"load","kind":"plugin","subject":"a.b","detail":"d2"}`) || !strings.HasSuffix(lines[1], `"unload","kind":"plugin","subject":"a.b"}`) {
+		t.Errorf("events: %q", lines)
+	}
+}
+
 func TestSharedFilesRotateWithoutLoss(t *testing.T) {
 	const logs, each = 4, 150
 	dir := t.TempDir()

@@ -162,7 +162,7 @@ func TestConsoleInChromium(t *testing.T) {
 		p.typeIn(".composer textarea", "Show <hr id=user>"+kb.Enter)
 		p.shows("approval", "<hr id=option>")
 		p.open("calls") // the question outlives this
-		p.shows("page", "plugin_com_example_shop_save", "rejected", "owner:console")
+		p.shows("page", "save Shop", "<hr id=name>", "rejected", "owner:console")
 		p.has(".plot circle")
 		p.open("chat")
 		p.press("Approve once")

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks"
 import { reply, type Question } from "./api"
-import { clock } from "./format"
+import { clock, summary } from "./format"
 import { messageOf } from "./hooks"
 import { reveal } from "./json"
 import { Json, Notice } from "./parts"
@@ -23,7 +23,7 @@ export function Approval({ question }: { question: Question }) {
     <section class="approval" ref={card} tabIndex={-1} aria-label="Approval">
       <h2>{reveal(question.pluginName)} asks to run a write tool</h2>
       <p class="mono">{question.permission}</p>
-      <p class="muted">{reveal(question.description)}</p>
+      <p class="muted">{summary({ description: question.description, ownerName: question.pluginName })}</p>
       <Json value={question.input} whole />
       <Notice>{error}</Notice>
       <div class="actions">

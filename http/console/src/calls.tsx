@@ -1,11 +1,11 @@
 import { useState } from "preact/hooks"
-import type { Call } from "./api"
-import { clock, duration, link, matches } from "./format"
+import type { Call, Tool } from "./api"
+import { clock, duration, link, matches, shortName } from "./format"
 import { usePoll } from "./hooks"
 import { reveal } from "./json"
 import { Empty, Figure, Filter, Outcome, toneOf } from "./parts"
 
-export function CallsPage() {
+export function CallsPage({ tools }: { tools: Tool[] }) {
   const all = usePoll<{ calls: Call[] }>("api/console/calls", 1000).data?.calls
   const [query, setQuery] = useState("")
   if (!all) return null
@@ -24,7 +24,7 @@ export function CallsPage() {
         <Figure label="Median">{percentile(0.5)}</Figure>
         <Figure label="95th percentile">{percentile(0.95)}</Figure>
       </dl>
-      {calls.length === 0 ? <p class="none">Nothing matches.</p> : <><Plot calls={calls.toReversed()} /><Table calls={calls} /></>}
+      {calls.length === 0 ? <p class="none">Nothing matches.</p> : <><Plot calls={calls.toReversed()} /><Table calls={calls} tools={new Map(tools.map((tool) => [tool.name, tool]))} /></>}
     </div>
   )
 }
@@ -51,14 +51,17 @@ function Plot({ calls }: { calls: Call[] }) {
   )
 }
 
-const Table = ({ calls }: { calls: Call[] }) => (
+const Named = ({ tool }: { tool: Tool }) =>
+  <a href={link("tools", tool.name)} title={tool.name}><span class="mono">{shortName(tool)}</span> <span class="muted">{reveal(tool.ownerName)}</span></a>
+
+const Table = ({ calls, tools }: { calls: Call[]; tools: Map<string, Tool> }) => (
   <table>
     <thead><tr><th class="roomy">Time</th><th>Tool</th><th class="roomy">Through</th><th class="roomy">By</th><th>Outcome</th><th>Took</th></tr></thead>
     <tbody>
       {calls.map((call) => (
         <tr>
           <td class="roomy muted">{clock(call.time)}</td>
-          <td class="tool"><a class="mono" href={link("tools", call.tool)}>{call.tool}</a></td>
+          <td class="tool">{tools.has(call.tool) ? <Named tool={tools.get(call.tool)!} /> : <span class="mono">{call.tool}</span>}</td>
           <td class="roomy">{call.interface}</td>
           <td class="roomy muted who">{reveal(call.who)}</td>
           <td><Outcome outcome={call.outcome} /></td>

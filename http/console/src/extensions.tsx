@@ -1,11 +1,10 @@
 // The first page: everything that is installed, and why it does not run.
 import { useEffect, useRef, useState } from "preact/hooks"
 import { setEnabled, type Extension, type Kind, type LogLine, type Overview, type Tool } from "./api"
-import { clock, count, link, matches, megabytes } from "./format"
+import { clock, count, link, matches, megabytes, shortName, summary } from "./format"
 import { messageOf, usePoll } from "./hooks"
 import { reveal } from "./json"
 import { Badge, Choice, Empty, Figure, Filter, Notice, RowLink, Split, Tail, type Tone } from "./parts"
-import { shortName, summary } from "./tools"
 
 const groups: [Kind, string][] = [["plugin", "Plugins"], ["addon", "Add-ons"], ["browser_plugin", "Browser plugins"]]
 
@@ -115,14 +114,14 @@ const Provenance = ({ extension: { signer, dev } }: { extension: Extension }) =>
 )
 
 function Summary({ extension }: { extension: Extension }) {
-  const { name, id, error, running, memoryBytes, crashes } = extension
+  const { name, id, version, error, running, memoryBytes, crashes } = extension
   const { tone, label } = statusOf(extension)
   return (
     <>
       <span class={`dot ${tone} ${running ? "filled" : ""}`} role="img" aria-label={label} title={label} />
       <span class="title"><strong>{reveal(name)}</strong><Provenance extension={extension} /></span>
       <span class="aside">{[crashes && count(crashes, "crash", "crashes"), memoryBytes && megabytes(memoryBytes)].filter(Boolean).join(" · ")}</span>
-      <span class={error ? `sub reason ${tone}` : "sub"}>{reveal(error ?? id)}</span>
+      <span class={error ? `sub reason ${tone}` : "sub"}>{reveal(error ?? (id === name ? version : id))}</span>
     </>
   )
 }
@@ -137,7 +136,7 @@ function Totals({ extensions, tools }: { extensions: Extension[]; tools: Tool[] 
         <Figure label="Switched on">{extensions.filter(({ enabled }) => enabled).length} of {extensions.length}</Figure>
         <Figure label="Tools">{tools.length}</Figure>
         <Figure label="Workers">{extensions.filter(views.running).length}</Figure>
-        <Figure label="Their memory">{memory ? megabytes(memory) : "–"}</Figure>
+        <Figure label="Resident memory">{memory ? megabytes(memory) : "–"}</Figure>
       </dl>
       <h2>Needs attention</h2>
       {troubled.length === 0 && <p class="muted">Nothing. Choose a plugin to see its tools and its log.</p>}
@@ -175,18 +174,20 @@ function Detail({ extension, tools, toggle, retry }: { extension: Extension; too
         </Notice>
       )}
       {warnings?.map((warning) => <Notice tone="warn"><pre>{reveal(warning)}</pre></Notice>)}
-      <dl class="figures">
-        {kind === "plugin" && (
-          <>
-            <Figure label="Memory">{memoryBytes ? megabytes(memoryBytes) : running ? "Not measured" : "No worker"}</Figure>
-            <Figure label="Pending calls">{pending}</Figure>
-            <Figure label="Crashes">{crashes}</Figure>
-          </>
-        )}
-        <Figure label="Sandbox">{sandbox ?? "–"}</Figure>
-      </dl>
+      {sandbox && (
+        <dl class="figures">
+          {kind === "plugin" && (
+            <>
+              <Figure label="Memory">{memoryBytes ? megabytes(memoryBytes) : running ? "Not measured" : "No worker"}</Figure>
+              <Figure label="Pending calls">{pending}</Figure>
+              <Figure label="Crashes">{crashes}</Figure>
+            </>
+          )}
+          <Figure label="Sandbox">{sandbox}</Figure>
+        </dl>
+      )}
       {kind !== "browser_plugin" && <h2>Tools</h2>}
-      {kind !== "browser_plugin" && tools.length === 0 && <p class="muted">{enabled ? "None is available." : "Switch it on to offer its tools."}</p>}
+      {kind !== "browser_plugin" && tools.length === 0 && <p class="muted">{!enabled ? "Switch it on to offer its tools." : state === "enabled" ? "It declares none." : "None is offered until it runs again."}</p>}
       <ul class="cards">
         {tools.map((tool) => (
           <li>

@@ -12,13 +12,13 @@ interface Props {
 
 const show = (value: unknown) => reveal(typeof value === "string" && value !== "" ? value : JSON.stringify(value))
 
-function typeHint({ control, schema }: Field) {
-  const bounds = Object.entries({ minimum: "≥", exclusiveMinimum: ">", maximum: "≤", exclusiveMaximum: "<" })
+const typeHint = ({ control, schema }: Field) => ({ number: schema.type === "integer" ? "integer" : "number", json: "JSON", list: "list" })[control as string]
+
+const bounds = (schema: Schema) =>
+  Object.entries({ minimum: "≥", exclusiveMinimum: ">", maximum: "≤", exclusiveMaximum: "<" })
     .filter(([keyword]) => keyword in schema)
-    .map(([keyword, sign]) => `${sign} ${show(schema[keyword])}`)
-  const type = { number: schema.type === "integer" ? "integer" : "number", json: "JSON", list: "list" }[control as string]
-  return [type, bounds.join(", ")].filter(Boolean).join(" ")
-}
+    .map(([keyword, sign]) => `${sign}\u00a0${show(schema[keyword])}`)
+    .join(", ")
 
 function placeholder({ default: fallback, examples }: Schema) {
   if (fallback !== undefined) return `${show(fallback)} (default)`
@@ -40,8 +40,8 @@ function Labelled({ label, required, ...props }: Props & { label: string; requir
   const id = useId()
   const { control, schema } = props.field
   const heading = <><span class="mono">{reveal(label)}</span>{required && <abbr title="Required">*</abbr>}<small>{typeHint(props.field)}</small></>
-  const about = schema.description ?? schema.title
-  const help = typeof about === "string" && <p class="help" id={`${id}-help`}>{reveal(about)}</p>
+  const about = [schema.description ?? schema.title, bounds(schema)].filter((text) => typeof text === "string" && text).join(" · ")
+  const help = about && <p class="help" id={`${id}-help`}>{reveal(about)}</p>
   if (control === "group" || control === "list") return <fieldset class="wide"><legend>{heading}</legend>{help}<Control {...props} /></fieldset>
   return (
     <div class={control === "text" || control === "json" ? "field wide" : "field"}>

@@ -1,3 +1,6 @@
+import type { Tool } from "./api"
+import { reveal } from "./json"
+
 export function duration(ms: number) {
   if (ms >= 1000) return `${Number((ms / 1000).toPrecision(3))} s`
   return `${Number(ms.toPrecision(ms < 1 ? 2 : 3))} ms`
@@ -10,6 +13,16 @@ export const count = (n: number, one: string, many = `${one}s`) => `${n} ${n ===
 const timeOfDay = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" })
 
 export const clock = (time: string) => timeOfDay.format(new Date(time))
+
+/** A tool's name without the prefix that all tools of its owner share. */
+export function shortName({ name, owner }: Tool) {
+  const prefixes = [`plugin_${owner.replace(/[^a-z0-9]+/g, "_")}_`, `aamio_addon_${owner}_`]
+  return name.slice(prefixes.find((prefix) => name.startsWith(prefix))?.length ?? 0)
+}
+
+/** A tool's description without the prefix that names its owner. */
+export const summary = ({ description, ownerName }: Pick<Tool, "description" | "ownerName">) =>
+  reveal(description.replace(`[Plugin: ${ownerName}] `, "").replace(`[Add-on: ${ownerName}] `, ""))
 
 export const link = (...parts: string[]) => `#/${parts.map(encodeURIComponent).join("/")}`
 

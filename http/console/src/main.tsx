@@ -47,7 +47,7 @@ function Console() {
         <main>
           {page === "plugins" && <ExtensionsPage overview={overview.data} tools={tools.data.tools} chosen={chosen} refresh={refresh} />}
           {page === "tools" && <ToolsPage tools={tools.data.tools} chosen={chosen[0]} />}
-          {page === "calls" && <CallsPage />}
+          {page === "calls" && <CallsPage tools={tools.data.tools} />}
           {/* A conversation outlives a look at another page. */}
           <ChatPage model={overview.data.model} hidden={page !== "chat"} />
         </main>

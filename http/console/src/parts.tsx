@@ -69,7 +69,7 @@ export function Tail({ children, ...attributes }: Parent & { class: string; "ari
 /** A list beside the chosen item. A narrow window shows one of the two. */
 export function Split({ list, chosen, back, children }: Parent & { list: ComponentChildren; chosen?: string; back: string }) {
   const side = useRef<HTMLElement>(null)
-  useEffect(() => side.current!.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" }), [chosen])
+  useEffect(() => void side.current!.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" }), [chosen])
   function onKeyDown(event: KeyboardEvent) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key]
     if (!step) return

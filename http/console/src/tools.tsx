@@ -1,22 +1,14 @@
 // The playground: every tool, with a form made from its schema.
-import { useMemo, useState } from "preact/hooks"
+import { useEffect, useMemo, useRef, useState } from "preact/hooks"
 import type { Tool } from "./api"
 import { Approval } from "./approval"
-import { emptyDraft, fieldOf, valueOf, type Field } from "./draft"
+import { emptyDraft, fieldOf, valueOf, type Draft, type Field } from "./draft"
 import { Members } from "./form"
-import { duration, link, matches } from "./format"
+import { duration, link, matches, shortName, summary } from "./format"
 import { messageOf } from "./hooks"
 import { pretty, reveal } from "./json"
 import { Badge, Choice, Empty, Filter, Json, Notice, Outcome, RowLink, Split } from "./parts"
 import { useTurns, type Step } from "./turn"
-
-/** A tool's name without the prefix that all tools of its owner share. */
-export function shortName({ name, owner }: Tool) {
-  const prefixes = [`plugin_${owner.replace(/[^a-z0-9]+/g, "_")}_`, `aamio_addon_${owner}_`]
-  return name.slice(prefixes.find((prefix) => name.startsWith(prefix))?.length ?? 0)
-}
-
-export const summary = ({ description, origin, ownerName }: Tool) => reveal(description.replace(`[${origin === "addon" ? "Add-on" : "Plugin"}: ${ownerName}] `, ""))
 
 export function ToolsPage({ tools, chosen }: { tools: Tool[]; chosen?: string }) {
   const [query, setQuery] = useState("")
@@ -65,7 +57,7 @@ function Playground({ tool }: { tool: Tool }) {
   const hasForm = field.control === "group"
   const [mode, setMode] = useState<"form" | "json" | "schema">(hasForm ? "form" : "json")
   const [draft, setDraft] = useState(() => emptyDraft(field))
-  // Set once the arguments are edited as JSON, and then they are what runs.
+  // The JSON starts from the form, and lasts until the form is next edited.
   const [text, setText] = useState(hasForm ? undefined : "{}")
   const [problem, setProblem] = useState<string>()
   const { steps, run, stop } = useTurns()
@@ -80,12 +72,15 @@ function Playground({ tool }: { tool: Tool }) {
   }
   const changeMode = (next: typeof mode) => attempt(() => {
     if (next === "json") setText(text ?? pretty(valueOf(field, draft)))
-    if (next === "form") setText(undefined)
     setMode(next)
   })
+  function editForm(next: Draft) {
+    setDraft(next)
+    setText(undefined)
+  }
   function submit(event: Event) {
     event.preventDefault()
-    if (!stop) attempt(() => run("api/ai/calls/stream", { tool: tool.name, input: text === undefined ? valueOf(field, draft) : valueOf(rawJSON, text) }, []))
+    if (!stop) attempt(() => run("api/ai/calls/stream", { tool: tool.name, input: mode === "form" || text === undefined ? valueOf(field, draft) : valueOf(rawJSON, text) }, []))
   }
   const modes: [typeof mode, string][] = [["form", "Form"], ["json", "JSON"], ["schema", "Schema"]]
   return (
@@ -99,7 +94,7 @@ function Playground({ tool }: { tool: Tool }) {
       <p class="prose">{summary(tool)}</p>
       <form class="playground" onSubmit={submit} onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && submit(event)}>
         <div class="heading"><h2>Arguments</h2><Choice label="Edit as" options={modes.slice(hasForm ? 0 : 1)} value={mode} onChange={changeMode} /></div>
-        {mode === "form" && hasForm && (field.members.length ? <Members field={field} draft={draft} onChange={setDraft} path="" /> : <p class="muted">This tool names no arguments.</p>)}
+        {mode === "form" && hasForm && (field.members.length ? <Members field={field} draft={draft} onChange={editForm} path="" /> : <p class="muted">This tool names no arguments.</p>)}
         {mode === "json" && <textarea class="mono source" aria-label="Arguments as JSON" spellcheck={false} value={text} onInput={(event) => setText(event.currentTarget.value)} />}
         {mode === "schema" && <Json value={tool.parameters} />}
         <Notice>{problem}</Notice>
@@ -118,9 +113,14 @@ function Answer({ step }: { step: Step }) {
   if (step.question) return <Approval question={step.question} />
   if (!step.answer) return <p class="muted">Running…</p>
   const { outcome, result, durationMs } = step.answer
-  if (durationMs === undefined) return null
+  return durationMs === undefined ? null : <Result outcome={outcome} result={result} durationMs={durationMs} />
+}
+
+function Result({ outcome, result, durationMs }: { outcome: string; result: unknown; durationMs: number }) {
+  const section = useRef<HTMLElement>(null)
+  useEffect(() => void section.current!.scrollIntoView({ block: "nearest" }), [])
   return (
-    <section class="result">
+    <section class="result" ref={section}>
       <div class="heading"><h2>Result <Outcome outcome={outcome} /></h2><span class="muted">{duration(durationMs)} round trip</span></div>
       <Json value={result} />
     </section>
