@@ -38,6 +38,9 @@ func statusOf(a *addon.Addon) Status {
 		status.Environment = append(status.Environment, m.Environment...)
 		for _, tool := range m.Tools {
 			status.Tools = append(status.Tools, m.CatalogName(tool))
+			if err := checkerOf(tool).Err(); err != nil && status.Reason == "" {
+				status.Reason = unusable(tool, err)
+			}
 		}
 	}
 	return status

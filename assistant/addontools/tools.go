@@ -1,6 +1,7 @@
 package addontools
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -18,12 +19,13 @@ func (s *Source) toolsOf(a *addon.Addon) []*catalog.Tool {
 		if hints.ReadOnly {
 			kind = pluginsdk.Read
 		}
+		checker := checkerOf(tool)
 		tools[i] = &catalog.Tool{
 			Name:        a.Manifest.CatalogName(tool),
 			Description: fmt.Sprintf("[Add-on: %s] %s", a.Name, tool.Description),
 			Kind:        kind,
 			Parameters:  []byte(tool.InputSchema),
-			Schema:      schema.New(tool.InputSchema),
+			Schema:      checker,
 			Hints: catalog.Hints{
 				Destructive: !hints.ReadOnly && (hints.Destructive == nil || *hints.Destructive),
 				Idempotent:  hints.Idempotent,
@@ -31,11 +33,27 @@ func (s *Source) toolsOf(a *addon.Addon) []*catalog.Tool {
 			},
 			Origin: catalog.Addon, Owner: a.Name, OwnerName: a.Name, Digest: a.Digest,
 			Run: func(ctx context.Context, arguments []byte) (catalog.Result, error) {
+				// An add-on counts on its arguments being checked, and has files and the network.
+				if err := checker.Err(); err != nil {
+					return resultOf(addon.Answer{}, &addon.Refusal{Reason: "invalid_schema", Fix: unusable(tool, err)})
+				}
 				return resultOf(s.addons.CallTool(ctx, a, tool, arguments))
 			},
 		}
 	}
 	return tools
+}
+
+// checkerOf spells out the schema that allows anything, which schema.New takes for an oversight.
+func checkerOf(tool addon.Tool) *schema.Schema {
+	if len(bytes.Trim(tool.InputSchema, "{} \t\r\n")) == 0 {
+		return schema.New([]byte(`{"type":"object"}`))
+	}
+	return schema.New(tool.InputSchema)
+}
+
+func unusable(tool addon.Tool, err error) string {
+	return fmt.Sprintf("%s cannot be called until its author repairs its inputSchema: %v", tool.Name, err)
 }
 
 func resultOf(answer addon.Answer, err error) (catalog.Result, error) {

@@ -118,10 +118,10 @@ func (a *Addon) readManifest(path string) (usable bool) {
 	}
 	a.Version, _ = id.Version.(string)
 	if id.Contract != nil {
-		a.Contract = *id.Contract
+		a.Contract = int(*id.Contract)
 	}
 	switch {
-	case id.Contract != nil && a.Contract != contract:
+	case id.Contract != nil && *id.Contract != contract:
 		a.set(Unsupported, "%v", err)
 	case err != nil:
 		a.set(Broken, "%s: %s", manifestFile, plaintext.Cut(err.Error(), 4000))

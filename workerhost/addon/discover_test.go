@@ -136,3 +136,10 @@ func TestNodeMayExitStraightAfterALargeAnswer(t *testing.T) {
 		t.Errorf("got %d bytes: %v", len(answer.Result), err)
 	}
 }
+
+func TestAnUnreadableNameIsExplained(t *testing.T) {
+	dir := t.TempDir()
+	write(t, filepath.Join(dir, manifestFile), `{"name": "hello",}`)
+	_, err := open(t, Config{}, dir).Enable(t.Context(), "hello")
+	wantReason(t, err, UnknownAddon, "no comma before a closing bracket")
+}

@@ -21,7 +21,6 @@ const (
 
 // Manifest is an add-on's aamio-addon.json. Unknown keys are ignored.
 type Manifest struct {
-	Contract        int                `json:"aamio_addon"`
 	Name            string             `json:"name"`
 	Version         string             `json:"version"`
 	Description     string             `json:"description"`
@@ -101,9 +100,9 @@ func (m *Manifest) restrictsHosts() bool { return m.Hosts != nil && m.Hosts != f
 
 // identity is what a manifest of any contract says of itself.
 type identity struct {
-	Contract *int `json:"aamio_addon"`
-	Name     any  `json:"name"`
-	Version  any  `json:"version"`
+	Contract *float64 `json:"aamio_addon"`
+	Name     any      `json:"name"`
+	Version  any      `json:"version"`
 }
 
 // parseManifest returns the identity even when the rest cannot be used.
@@ -116,7 +115,7 @@ func parseManifest(data []byte) (*Manifest, identity, error) {
 		return nil, id, fmt.Errorf(`aamio_addon is missing: add "aamio_addon": %d`, contract)
 	}
 	if *id.Contract != contract {
-		return nil, id, fmt.Errorf("it is written for contract %d, and this sidecar runs contract %d only", *id.Contract, contract)
+		return nil, id, fmt.Errorf("it is written for contract %g, and this sidecar runs contract %d only", *id.Contract, contract)
 	}
 	m := &Manifest{}
 	if err := jsonfile.Decode(data, m); err != nil {

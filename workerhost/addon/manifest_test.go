@@ -15,6 +15,7 @@ func TestManifestRules(t *testing.T) {
 		`"tools":[` + tool + `,"host":"a","needs":["later"]}]`:                  "",
 
 		`"aamio_addon":3,"process":1`:              "contract 3",
+		`"aamio_addon":2.0`:                        "",
 		`"aamio_addon":"2"`:                        "aamio_addon must be a number",
 		`"aamio_addon":null`:                       "aamio_addon is missing",
 		`"name":"Hello"`:                           "name must be",

@@ -3,6 +3,7 @@ package addon
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -131,11 +132,19 @@ func (r *Registry) Find(name string) (*Addon, error) {
 	if a := pick(addons, name); a != nil {
 		return a, nil
 	}
-	names := make([]string, len(addons))
-	for i, a := range addons {
-		names[i] = a.Name
+	return nil, unknown(name, addons)
+}
+
+func unknown(name string, addons []*Addon) *Refusal {
+	var names []string
+	hint := "'sidecar addon list' shows those that were found."
+	for _, a := range addons {
+		names = append(names, a.Name)
+		if a.Manifest == nil && a.Version == "" { // its own name could not be read
+			hint = fmt.Sprintf("it may be %s, which is %s: %s.", a.Package, a.State, a.Reason)
+		}
 	}
-	return nil, refuse(UnknownAddon, `There is no add-on named %q: %s`, name, cmp.Or(suggest.DidYouMean(name, names), `'sidecar addon list' shows those that were found.`))
+	return refuse(UnknownAddon, "There is no add-on named %q: %s", name, cmp.Or(suggest.DidYouMean(name, names), hint))
 }
 
 // pick prefers, of several add-ons with one name, the one that can run.

@@ -32,7 +32,7 @@ func (g *group) confine(maxMemory int64) error {
 	}
 	for _, end := range ends {
 		for _, setting := range [][2]int{{unix.F_SETOWN, -g.leader}, {unix.F_SETSIG, int(unix.SIGKILL)}, {unix.F_SETFL, unix.O_ASYNC}} {
-			_, _ = unix.FcntlInt(uintptr(end), setting[0], setting[1]) // kill does not depend on it
+			_, _ = unix.FcntlInt(uintptr(end), setting[0], setting[1]) // an orderly end does not depend on it
 		}
 	}
 	return nil

@@ -6,10 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"time"
 )
@@ -52,7 +50,7 @@ func Run(ctx context.Context, spec Spec) (Output, error) {
 	if err := ctx.Err(); err != nil {
 		return Output{}, err
 	}
-	temp, err := os.MkdirTemp("", "sidecar-addon-")
+	temp, err := makeTemp()
 	if err != nil {
 		return Output{}, fmt.Errorf("no temporary directory: %w", err)
 	}
@@ -140,18 +138,4 @@ func head(file *os.File, limit int64) []byte {
 	content := make([]byte, min(size(file), limit))
 	n, _ := file.ReadAt(content, 0)
 	return content[:n]
-}
-
-// removeAll also removes folders that the program made read-only.
-func removeAll(dir string) {
-	if os.RemoveAll(dir) == nil {
-		return
-	}
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700)
-		}
-		return nil
-	})
-	_ = os.RemoveAll(dir)
 }
