@@ -122,9 +122,12 @@ func (s Store[R]) readLedger(id string) (map[string]R, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, nil
 	case err == nil && len(stored.Records) == 0:
-		return nil, fmt.Errorf("%s holds no record: restore it, or delete it and install again", s.ledgerPath(id))
+		err = fmt.Errorf("%s holds no record", s.ledgerPath(id))
 	}
-	return stored.Records, err
+	if err != nil {
+		return nil, fmt.Errorf("%w; restore that file, or delete it and the folder %s, and install again", err, s.Dir(id))
+	}
+	return stored.Records, nil
 }
 
 // IDs lists the ids that the Store knows.

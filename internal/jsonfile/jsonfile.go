@@ -42,19 +42,26 @@ func ReadFile(path string, limit int64) ([]byte, error) {
 	if !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is not a regular file", path)
 	}
+	if info.Size() > limit {
+		return nil, errOverLimit(path, limit)
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	content := bytes.NewBuffer(make([]byte, 0, min(info.Size(), limit)+bytes.MinRead))
+	content := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
 	if _, err := content.ReadFrom(io.LimitReader(file, limit+1)); err != nil {
 		return nil, err
 	}
 	if int64(content.Len()) > limit {
-		return nil, fmt.Errorf("%s is over the limit of %d MiB", path, limit>>20)
+		return nil, errOverLimit(path, limit)
 	}
 	return content.Bytes(), nil
+}
+
+func errOverLimit(path string, limit int64) error {
+	return fmt.Errorf("%s is over the limit of %d MiB", path, limit>>20)
 }
 
 // UTF8 drops a byte order mark, and converts the UTF-16 that Windows tools write.
