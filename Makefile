@@ -1,15 +1,38 @@
 export CGO_ENABLED ?= 0
+export RAPID_SEED ?= 1
 
+VERSION ?= $(shell git describe --tags --always --dirty)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+LISTEN ?= 127.0.0.1:7411
+SOAK ?= 10m
+PEERS := internal/bench/testdata/peers
 JS_PARTS := $(patsubst %/src,%,$(wildcard workerhost/internal/js/*/src))
 TSCONFIGS = $(shell git ls-files --cached --others --exclude-standard '*tsconfig.json' ':!:*testdata/*')
 
-.PHONY: build test js console cldr typecheck
+.PHONY: build install run test race soak js console cldr typecheck bench dist
 
 build:
 	go build -o bin/sidecar ./sidecar
 
+install:
+	go install ./sidecar
+
+# It serves a copy of the examples, so that nothing done in the console changes the checkout.
+run: build
+	@mkdir -p .run/plugins && cp -R pluginsdk/examples/. .run/plugins
+	@printf '%s\n' '' 'In another terminal, call a tool:' '' >&2 \
+		"curl http://$(LISTEN)/api/ai/actions/invoke -H \"Authorization: Bearer \$$(cat '$(CURDIR)/.run/token')\" -d '{\"tool\":\"plugin_com_example_bolt_circle_bolt_circle\",\"input\":{\"count\":6,\"diameter\":80}}'" ''
+	@SIDECAR_TOKEN= exec bin/sidecar serve --data-dir .run --state-dir .run --listen $(LISTEN)
+
 test:
 	go test ./...
+
+# The host runs under the detector, and its workers do not. This needs a C compiler.
+race:
+	CGO_ENABLED=1 go test -race ./workerhost ./workerhost/addon ./workerhost/boltstore ./assistant/... ./http/... ./internal/jsonfile ./pluginsdk/...
+
+soak:
+	go test ./sidecar -run TestSoak -count 1 -v -timeout 0 -soak $(SOAK)
 
 # The targets below need Node. Their outputs are committed, so building does not.
 node_modules: package.json package-lock.json
@@ -35,3 +58,14 @@ console: node_modules
 
 typecheck: node_modules
 	@set -e; for config in $(TSCONFIGS); do echo "tsc $$config"; npx tsc --noEmit -p $$config; done
+
+$(PEERS)/node_modules: $(PEERS)/package.json
+	cd $(PEERS) && npm install --no-audit --no-fund --no-package-lock
+	@touch $@
+
+bench: build $(PEERS)/node_modules
+	go run ./internal/bench $(ROWS)
+
+# Node's packages are here for their licences.
+dist: node_modules
+	go run ./internal/dist $(VERSION) $(PLATFORMS)
