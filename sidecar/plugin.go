@@ -16,6 +16,10 @@ import (
 
 func pluginCommand(a *app) *cobra.Command {
 	return group("plugin", "Write, install and manage worker plugins",
+		pluginNewCommand(),
+		pluginCheckCommand(a),
+		pluginTestCommand(a),
+		pluginDevCommand(a),
 		pluginListCommand(a),
 		pluginEnableCommand(a),
 		pluginDisableCommand(a),

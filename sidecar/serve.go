@@ -78,15 +78,15 @@ func (a *app) serve(ctx context.Context, config server.Config, loading loader.Co
 		if a.syncTools(ctx, loading) == nil {
 			close(loaded)
 			fmt.Printf(`{"event":"ready","port":%d}`+"\n", s.Port())
-			a.announce(s, config.Token)
+			a.announce(s, a.dataDir, config.Token)
 			a.audit.Follow(ctx, a.catalog)
 		}
 	})
 	return s.Serve(ctx)
 }
 
-func (a *app) announce(s *server.Server, token server.Token) {
-	a.log.Info(fmt.Sprintf("Serving %s from %s; the token is in %s", s.URL(), a.dataDir, token.Where()))
+func (a *app) announce(s *server.Server, dir string, token server.Token) {
+	a.log.Info(fmt.Sprintf("Serving %s from %s; the token is in %s", s.URL(), dir, token.Where()))
 	// Whoever reads the link can sign in, so it stays out of the collected log of a server that others can reach.
 	if s.IsPrivate() || term.IsTerminal(int(os.Stderr.Fd())) {
 		a.log.Info("Console (the link works once, for 15 minutes): " + s.ConsoleLink())

@@ -36,6 +36,8 @@ type Bundle struct {
 // source can end the process, so it runs in a process of its own.
 func Build(request Request) (*Bundle, error) {
 	folder := resolve.NewFolder(request.Dir)
+	var stub string
+	request.Entry, stub = stubFor(request.Entry)
 	entry, err := folder.File(path.Clean(request.Entry))
 	if err != nil {
 		return nil, pluginsdk.Problems{{File: request.Entry, Message: fmt.Sprintf("cannot read the entry: %v", err), Suggestion: entryAdvice(err)}}
@@ -51,7 +53,7 @@ func Build(request Request) (*Bundle, error) {
 
 	options := api.BuildOptions{
 		// The stub lets the module's code, top-level await included, be the body of an async function.
-		Stdin:         &api.StdinOptions{Contents: `import * as m from "` + entrySpecifier + `"; __done(m)`, Sourcefile: stubName},
+		Stdin:         &api.StdinOptions{Contents: stub, Sourcefile: stubName},
 		Banner:        map[string]string{"js": `(async function(__done){"use strict";`},
 		AbsWorkingDir: request.Dir, Outfile: "<bundle>", Bundle: true, Format: api.FormatESModule,
 		Platform: api.PlatformNeutral, Plugins: plugins, TsconfigRaw: tsconfig,

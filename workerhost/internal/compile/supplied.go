@@ -17,6 +17,21 @@ import (
 // sdkScope is the esbuild namespace of the packages that the host supplies.
 const sdkScope = "@cadcamfun"
 
+// TestEntry goes before an entry that is a test file. The bundle then exports the
+// runner of the file's tests. No manifest can ask for that, as the path is absolute.
+const TestEntry = "/test/"
+
+const runnerSpecifier = "sidecar:runner"
+
+// stubFor returns the file that an entry names, and the module that starts the bundle.
+func stubFor(entry string) (file, stub string) {
+	file, isTest := strings.CutPrefix(entry, TestEntry)
+	if isTest {
+		return file, fmt.Sprintf("import %q; import * as m from %q; __done(m)", entrySpecifier, runnerSpecifier)
+	}
+	return file, fmt.Sprintf("import * as m from %q; __done(m)", entrySpecifier)
+}
+
 // supplied answers imports of the SDK with the host's own copy, even where the
 // plugin has installed one, so that the two always agree.
 func supplied() api.Plugin {
@@ -38,6 +53,9 @@ func supplied() api.Plugin {
 				Message:    fmt.Sprintf("cannot import %q: the host supplies only %s", args.Path, strings.Join(names, ", ")),
 				Suggestion: suggest.DidYouMean(args.Path, names),
 			})}, nil
+		})
+		build.OnResolve(api.OnResolveOptions{Filter: "^" + runnerSpecifier + "$"}, func(api.OnResolveArgs) (api.OnResolveResult, error) {
+			return found("plugin-sdk/dist/runner.js"), nil
 		})
 		build.OnResolve(api.OnResolveOptions{Filter: ".*", Namespace: sdkScope}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 			return found(path.Join(path.Dir(args.Importer), args.Path)), nil

@@ -14,10 +14,10 @@ const shapes = {
     Ellipse: {}, Spline: {}, Text: {}, Dimension: {}, Hatch: {}, Block: {},
 };
 function refuse(reason) {
-    throw new TypeError(`invalid patch: ${reason}`);
+    throw Object.assign(new TypeError(`invalid patch: ${reason}`), { _tag: "InvalidPatch" });
 }
 function checkEntity(entity) {
-    if (!Object.hasOwn(shapes, entity?._tag))
+    if (!Object.keys(shapes).includes(entity?._tag))
         refuse(`entity._tag must be one of ${Object.keys(shapes).join(", ")}`);
     const fields = { id: text, layerId: text, visible: flag, locked: flag, ...shapes[entity._tag] };
     for (const [field, [description, holds]] of Object.entries(fields)) {
@@ -36,11 +36,13 @@ export class Document {
         this.entities = new Map(drawing.entities.map((entity) => [entity.id, entity]));
     }
     read() {
-        return { ...this.drawing, entities: [...this.entities.values()], version: this.drawing.version + this.revision };
+        return { ...this.drawing, entities: [...this.entities.values()], version: (this.drawing.version ?? 0) + this.revision };
     }
     apply(patch) {
         if (!["AddEntity", "UpdateEntity", "RemoveEntity"].includes(patch?._tag))
             refuse("_tag must be AddEntity, UpdateEntity or RemoveEntity");
+        if (patch._tag !== "AddEntity" && !text[1](patch.id))
+            refuse(`id must be ${text[0]}`);
         if (patch._tag !== "AddEntity" && !this.entities.has(patch.id))
             refuse(`the drawing has no entity "${patch.id}"`);
         if (patch._tag === "RemoveEntity") {

@@ -37,5 +37,5 @@ export interface TestHost {
     /** Runs a command: its handler, or else the plugin's `commands[id]`. */
     invoke(id: string, args?: unknown): Promise<any>;
 }
-/** A host in memory, with the real one's rules for capabilities, keys and patches. */
+/** A host in memory, with the real one's rules for capabilities, keys and patches, and none of its limits. */
 export declare function createTestHost(options: TestHostOptions): TestHost;

@@ -24,7 +24,7 @@ function register(all, one) {
     const index = all.findIndex(({ id }) => id === one.id);
     all[index < 0 ? all.length : index] = copy(one);
 }
-/** A host in memory, with the real one's rules for capabilities, keys and patches. */
+/** A host in memory, with the real one's rules for capabilities, keys and patches, and none of its limits. */
 export function createTestHost(options) {
     const { manifest, granted = manifest.capabilities } = options;
     const unasked = missingCapabilities(granted, manifest.capabilities);
@@ -67,7 +67,7 @@ export function createTestHost(options) {
         on: (id, handler) => void handlers.set(id, handler),
         async activate(plugin) {
             const ownerOf = (name) => (plugin[name] ? plugin : (plugin.default ?? plugin));
-            commands = { ...plugin.default?.commands, ...plugin.commands };
+            commands = ownerOf("commands").commands ?? {};
             const cleanup = await ownerOf("activate").activate?.(context);
             let stopped = false;
             return async () => {
@@ -84,10 +84,10 @@ export function createTestHost(options) {
             };
         },
         async invoke(id, args = {}) {
-            const handler = handlers.get(id) ?? (Object.hasOwn(commands, id) ? commands[id] : undefined);
-            if (!handler)
+            const handler = handlers.get(id);
+            if (!handler && !Object.hasOwn(commands, id))
                 throw new Error(`Plugin ${manifest.id} has no command "${id}"`);
-            return copy(await handler(copy(args)));
+            return copy(await (handler ? handler(copy(args)) : commands[id](copy(args), context)));
         },
     };
 }

@@ -20,11 +20,11 @@ const shapes: Record<Entity["_tag"], Record<string, Check>> = {
 }
 
 function refuse(reason: string): never {
-  throw new TypeError(`invalid patch: ${reason}`)
+  throw Object.assign(new TypeError(`invalid patch: ${reason}`), { _tag: "InvalidPatch" })
 }
 
 function checkEntity(entity: any): Entity {
-  if (!Object.hasOwn(shapes, entity?._tag)) refuse(`entity._tag must be one of ${Object.keys(shapes).join(", ")}`)
+  if (!Object.keys(shapes).includes(entity?._tag)) refuse(`entity._tag must be one of ${Object.keys(shapes).join(", ")}`)
   const fields = { id: text, layerId: text, visible: flag, locked: flag, ...shapes[(entity as Entity)._tag] }
   for (const [field, [description, holds]] of Object.entries(fields)) {
     if (!holds(entity[field])) refuse(`entity.${field} must be ${description}`)
@@ -42,11 +42,12 @@ export class Document {
   }
 
   read(): Drawing {
-    return { ...this.drawing, entities: [...this.entities.values()], version: this.drawing.version + this.revision }
+    return { ...this.drawing, entities: [...this.entities.values()], version: (this.drawing.version ?? 0) + this.revision }
   }
 
   apply(patch: any): number {
     if (!["AddEntity", "UpdateEntity", "RemoveEntity"].includes(patch?._tag)) refuse("_tag must be AddEntity, UpdateEntity or RemoveEntity")
+    if (patch._tag !== "AddEntity" && !text[1](patch.id)) refuse(`id must be ${text[0]}`)
     if (patch._tag !== "AddEntity" && !this.entities.has(patch.id)) refuse(`the drawing has no entity "${patch.id}"`)
     if (patch._tag === "RemoveEntity") {
       this.entities.delete(patch.id)

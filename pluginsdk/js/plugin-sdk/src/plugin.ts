@@ -54,6 +54,8 @@ export interface PluginContext {
 /** Gets arguments that passed its schema, with the defaults filled in, and returns what JSON can hold. */
 export type AiTool<Args = any> = (args: Args) => unknown
 export type CommandHandler<Args = any> = (args: Args) => unknown
+/** A member of the export `commands`, which also gets the context. */
+export type Command<Args = any> = (args: Args, ctx: PluginContext) => unknown
 export type Panel = Json | (() => Json | Promise<Json>)
 export type PostProcessor<Options = any> = (program: Program, options: Options) => string
 
@@ -72,7 +74,7 @@ export interface PluginModule {
   /** Runs when the plugin is disabled, after the cleanup that activate returned. */
   deactivate?(): unknown
   aiTools?: Record<string, AiTool>
-  commands?: Record<string, CommandHandler>
+  commands?: Record<string, Command>
 }
 
 /** Returns its argument, typed. Panels, post-processors and operations are further keys. */

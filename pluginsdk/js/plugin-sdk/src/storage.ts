@@ -5,7 +5,9 @@ export function storageNamespace(pluginId: string): string {
 
 /** Puts a key in the plugin's namespace. A leading "/" or a ".." is a RangeError. */
 export function storageKey(pluginId: string, key: string): string {
-  if (key.startsWith("/") || key.includes("..")) throw new RangeError(`storage key "${key}" may not escape the plugin namespace`)
+  if (key.startsWith("/") || key.includes("..")) {
+    throw Object.assign(new RangeError(`storage key "${key}" may not escape the plugin namespace`), { _tag: "InvalidStorageKey" })
+  }
   return storageNamespace(pluginId) + key
 }
 

@@ -2,7 +2,7 @@ import { cad, type Drawing, type Program, type Toolpath } from "./cad.js"
 import { type Capability, effectiveCapabilities, missingCapabilities } from "./capabilities.js"
 import type { CommandContribution, ExportContribution, PluginManifest } from "./manifest.js"
 import { Document } from "./patch.js"
-import type { CommandHandler, Json, Logger, PluginContext, PluginModule, StorageSurface, UiSurface } from "./plugin.js"
+import type { Command, CommandHandler, Json, Logger, PluginContext, PluginModule, StorageSurface, UiSurface } from "./plugin.js"
 import { storageKey, storageNamespace } from "./storage.js"
 
 export interface TestHostOptions {
@@ -59,7 +59,7 @@ function register<T extends { id: string }>(all: T[], one: T): void {
   all[index < 0 ? all.length : index] = copy(one)
 }
 
-/** A host in memory, with the real one's rules for capabilities, keys and patches. */
+/** A host in memory, with the real one's rules for capabilities, keys and patches, and none of its limits. */
 export function createTestHost(options: TestHostOptions): TestHost {
   const { manifest, granted = manifest.capabilities } = options
   const unasked = missingCapabilities(granted, manifest.capabilities)
@@ -71,7 +71,7 @@ export function createTestHost(options: TestHostOptions): TestHost {
   const handlers = new Map<string, CommandHandler>()
   const ui = { commands: [] as CommandContribution[], panels: [] as ExportContribution[] }
   const logs: { level: keyof Logger; values: unknown[] }[] = []
-  let commands: Record<string, CommandHandler> = {}
+  let commands: Record<string, Command> = {}
 
   const read = () => copy(document.read())
   const logger = (level: keyof Logger) => (...values: unknown[]) => void logs.push({ level, values })
@@ -103,7 +103,7 @@ export function createTestHost(options: TestHostOptions): TestHost {
     on: (id, handler) => void handlers.set(id, handler),
     async activate(plugin: PluginModule & { default?: PluginModule }) {
       const ownerOf = (name: keyof PluginModule) => (plugin[name] ? plugin : (plugin.default ?? plugin))
-      commands = { ...plugin.default?.commands, ...plugin.commands }
+      commands = ownerOf("commands").commands ?? {}
       const cleanup = await ownerOf("activate").activate?.(context)
       let stopped = false
       return async () => {
@@ -117,9 +117,9 @@ export function createTestHost(options: TestHostOptions): TestHost {
       }
     },
     async invoke(id, args = {}) {
-      const handler = handlers.get(id) ?? (Object.hasOwn(commands, id) ? commands[id] : undefined)
-      if (!handler) throw new Error(`Plugin ${manifest.id} has no command "${id}"`)
-      return copy(await handler(copy(args)))
+      const handler = handlers.get(id)
+      if (!handler && !Object.hasOwn(commands, id)) throw new Error(`Plugin ${manifest.id} has no command "${id}"`)
+      return copy(await (handler ? handler(copy(args)) : commands[id]!(copy(args), context)))
     },
   }
 }

@@ -1,0 +1,176 @@
+package author
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/pluginhost/pluginhost/assistant/loader"
+	"github.com/pluginhost/pluginhost/assistant/schema"
+	"github.com/pluginhost/pluginhost/internal/suggest"
+	"github.com/pluginhost/pluginhost/pluginsdk"
+	"github.com/pluginhost/pluginhost/workerhost"
+)
+
+// Report is what a check found. A plugin passes if there are no Problems.
+type Report struct {
+	Problems pluginsdk.Problems `json:"problems"`
+	Warnings pluginsdk.Problems `json:"warnings"`
+
+	manifest *pluginsdk.Manifest
+}
+
+// Check looks at the manifest, the schemas, the code and its exports, and goes
+// on past a problem wherever it can. It runs the module, activate and
+// deactivate. It fails only when there is no manifest to read, or ctx ends.
+func (b *Bench) Check(ctx context.Context) (*Report, error) {
+	c, err := b.check(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer c.host.close(ctx)
+	if c.plugin != nil {
+		c.addError(c.plugin.Disable(ctx), "the cleanup or deactivate failed: ")
+	}
+	return c.report(), ctx.Err()
+}
+
+// checker holds a plugin that is still running, if it loaded.
+type checker struct {
+	*pluginsdk.Inspection
+	bench  *Bench
+	host   *scratchHost
+	plugin *workerhost.Plugin
+}
+
+func (b *Bench) check(ctx context.Context) (*checker, error) {
+	inspection, err := pluginsdk.InspectManifest(b.Dir)
+	if err != nil {
+		return nil, err
+	}
+	c := &checker{Inspection: inspection, bench: b}
+	c.checkCapabilities()
+	for i, tool := range c.Manifest.Contributes.AITools {
+		c.checkParameters(fmt.Sprintf("contributes.aiTools[%d].parameters", i), tool.Parameters)
+	}
+	if c.Manifest.Entry != "" {
+		c.checkCode(ctx)
+	}
+	return c, nil
+}
+
+func (c *checker) report() *Report {
+	for _, list := range []pluginsdk.Problems{c.Problems, c.Warnings} {
+		c.bench.addSources(list)
+		slices.SortStableFunc(list, func(a, b pluginsdk.Problem) int { return cmp.Or(cmp.Compare(b.File, a.File), a.Line-b.Line) })
+	}
+	return &Report{Problems: c.Problems, Warnings: c.Warnings, manifest: c.Manifest}
+}
+
+// add places a problem at its field, unless that field has been refused already.
+func (c *checker) add(list *pluginsdk.Problems, field, message, suggestion string) {
+	follows := func(known pluginsdk.Problem) bool {
+		return known.Field != "" && (within(field, known.Field) || within(known.Field, field))
+	}
+	if !slices.ContainsFunc(c.Problems, follows) {
+		problem := c.At(field, message)
+		problem.Suggestion = suggestion
+		*list = append(*list, problem)
+	}
+}
+
+func within(field, outer string) bool {
+	return field == outer || len(field) > len(outer) && field[:len(outer)] == outer && (field[len(outer)] == '.' || field[len(outer)] == '[')
+}
+
+func (c *checker) addError(err error, prefix string) {
+	if err != nil {
+		c.Problems = append(c.Problems, problemsOf(err, c.Manifest.Entry, prefix)...)
+	}
+}
+
+func (c *checker) checkCapabilities() {
+	has := func(capability pluginsdk.Capability) bool {
+		return pluginsdk.HasCapability(c.Manifest.Capabilities, capability)
+	}
+	contributes := c.Manifest.Contributes
+	var lacking []pluginsdk.Capability
+	if len(contributes.AITools) > 0 && !has(pluginsdk.CapAITool) {
+		lacking = append(lacking, pluginsdk.CapAITool)
+	} else if err := loader.Admit(c.Manifest); err != nil && len(contributes.AITools) > 0 {
+		refusal := problemsOf(err, "", "")[0]
+		c.add(&c.Warnings, refusal.Field, "its tools will not be offered: "+refusal.Message, refusal.Suggestion)
+	}
+	if len(contributes.Panels) > 0 && !has(pluginsdk.CapUIPanel) {
+		lacking = append(lacking, pluginsdk.CapUIPanel)
+	}
+	if lacking != nil {
+		c.add(&c.Problems, "capabilities", fmt.Sprintf("what it contributes needs %q", lacking), "add that to the list")
+	}
+}
+
+func (c *checker) checkParameters(field string, parameters []byte) {
+	if parameters == nil {
+		c.add(&c.Problems, field, "is missing, so the tool would accept any object", `for no arguments, write {"type": "object"}`)
+		return
+	}
+	if err := schema.New(parameters).Err(); err != nil {
+		c.add(&c.Problems, field, "cannot be used, so the tool would accept any object: "+err.Error(), "")
+		return
+	}
+	var top struct {
+		Properties map[string]any `json:"properties"`
+		Required   []string       `json:"required"`
+	}
+	_ = json.Unmarshal(parameters, &top) // the schema compiled, and an older draft's shapes only mean no advice
+	for i, name := range top.Required {
+		if _, described := top.Properties[name]; !described && len(top.Properties) > 0 {
+			hint := suggest.DidYouMean(name, slices.Sorted(maps.Keys(top.Properties)))
+			c.add(&c.Warnings, fmt.Sprintf("%s.required[%d]", field, i), fmt.Sprintf("%q is not among the properties", name), hint)
+		}
+	}
+}
+
+func (c *checker) checkCode(ctx context.Context) {
+	manifest := *c.Manifest
+	manifest.ID = cmp.Or(manifest.ID, "unnamed.plugin")
+	var err error
+	if c.host, c.plugin, err = c.bench.install(ctx, &manifest, false); err != nil {
+		c.addError(err, "")
+		c.suggestEntry()
+		return
+	}
+	// With a capability misspelt, activate would only fail for want of it.
+	activated := !slices.ContainsFunc(c.Problems, func(p pluginsdk.Problem) bool { return within(p.Field, "capabilities") })
+	if activated {
+		err = c.plugin.Enable(ctx)
+		c.addError(err, "activate failed: ")
+		activated = err == nil
+	}
+	for _, missing := range c.plugin.MissingExports() {
+		c.add(&c.Problems, missing.Field, missing.Message, missing.Suggestion)
+	}
+	for i, operation := range manifest.Contributes.Operations {
+		if declared, err := c.plugin.OperationSchema(ctx, operation.ID); activated && err == nil && string(declared) != "null" {
+			if err := schema.New(declared).Err(); err != nil {
+				c.add(&c.Problems, fmt.Sprintf("contributes.operations[%d].entry", i), "its schema cannot be used: "+err.Error(), "")
+			}
+		}
+	}
+}
+
+// suggestEntry moves the problem of an entry that does not exist to the manifest's line.
+func (c *checker) suggestEntry() {
+	var files []string
+	_ = c.bench.walk(func(name string, _ bool) { files = append(files, name) }) // without them, there is only no advice
+	last := &c.Problems[len(c.Problems)-1]
+	if last.File == c.Manifest.Entry && last.Line == 0 && c.bench.isMissing(last.File) {
+		hint := cmp.Or(suggest.DidYouMean(last.File, files), last.Suggestion)
+		*last = c.At("entry", fmt.Sprintf("there is no file %q", last.File))
+		last.Suggestion = hint
+	}
+}

@@ -1,0 +1,120 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pluginhost/pluginhost/assistant/author"
+	"github.com/pluginhost/pluginhost/http/server"
+	"github.com/pluginhost/pluginhost/pluginsdk"
+)
+
+func pluginNewCommand() *cobra.Command {
+	var dir string
+	command := &cobra.Command{
+		Use: "new ID", Short: "Start a TypeScript plugin, with editor types and a test", Args: cobra.ExactArgs(1),
+		Example: "  sidecar plugin new com.example.threads",
+		RunE: func(_ *cobra.Command, arguments []string) error {
+			id := arguments[0]
+			if err := pluginsdk.CheckID(id); err != nil {
+				return refusal(err)
+			}
+			dir = cmp.Or(dir, id)
+			if err := author.New(id, dir); err != nil {
+				return refusal(err)
+			}
+			say("Made %s in %s. Next:", id, dir)
+			say("  sidecar plugin dev %s", dir)
+			return nil
+		},
+	}
+	command.Flags().StringVar(&dir, "dir", "", "the `DIR` to write (default ./ID)")
+	_ = command.MarkFlagDirname("dir") // it exists
+	return command
+}
+
+// onFolder is a command whose one argument is a plugin's folder.
+func (a *app) onFolder(use, summary string, run func(context.Context, *author.Bench) error) *cobra.Command {
+	return a.withLimits(&cobra.Command{
+		Use: use, Short: summary, Args: cobra.ExactArgs(1),
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+		RunE: func(command *cobra.Command, arguments []string) error {
+			dir := arguments[0]
+			if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+				return refusal(errors.New(dir + " is a file: give the plugin's folder"))
+			}
+			return run(command.Context(), &author.Bench{Dir: dir, Out: os.Stdout, Logger: a.log, Limits: a.limits, Config: a.files().Config})
+		},
+	})
+}
+
+func pluginCheckCommand(a *app) *cobra.Command {
+	var asJSON bool
+	command := a.onFolder("check DIR", "Report every problem of a plugin's manifest, code, exports and schemas", func(ctx context.Context, bench *author.Bench) error {
+		report, err := bench.Check(ctx)
+		if err != nil {
+			return err
+		}
+		if asJSON {
+			err = printJSON(report)
+		} else {
+			bench.Print(report)
+		}
+		if err == nil && len(report.Problems) > 0 {
+			return errReported
+		}
+		return err
+	})
+	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return command
+}
+
+func pluginTestCommand(a *app) *cobra.Command {
+	var filter string
+	command := a.onFolder("test DIR", "Run a plugin's *.test.js and *.test.ts in the real worker", func(ctx context.Context, bench *author.Bench) error {
+		tally, err := bench.Test(ctx, filter)
+		if err == nil && tally.Failed > 0 {
+			return errReported
+		}
+		return err
+	})
+	command.Flags().StringVar(&filter, "filter", "", "run only the tests whose file or name holds this `TEXT`")
+	return command
+}
+
+func pluginDevCommand(a *app) *cobra.Command {
+	var config server.Config
+	command := a.onFolder("dev DIR", "Check and test a plugin on every save, and serve it with its log", func(ctx context.Context, bench *author.Bench) (err error) {
+		if _, err := pluginsdk.ReadManifest(bench.Dir); errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		if config.Token, err = server.LoadToken("", a.stateDir); err != nil {
+			return err
+		}
+		config.Catalog, config.Usage, config.Logger, config.Version = a.catalog, &a.meter, a.log, version()
+		config.DrainTimeout = time.Second // an author who stops it does not want to wait
+		s, err := server.Listen(config)
+		if err != nil {
+			return err
+		}
+		a.announce(s, bench.Dir, config.Token)
+		ctx, cancel := context.WithCancel(ctx)
+		served := make(chan error)
+		go func() {
+			err := s.Serve(ctx)
+			cancel()
+			served <- err
+		}()
+		err = bench.Dev(ctx, a.catalog)
+		cancel()
+		return cmp.Or(err, <-served)
+	})
+	command.Flags().StringVar(&config.Address, "listen", server.DefaultAddress, "the `ADDR` to listen on")
+	return command
+}
