@@ -34,7 +34,7 @@ func serveCommand(a *app) *cobra.Command {
 				return refusal(err)
 			}
 			if config.Token, err = server.LoadToken(tokenFile, a.stateDir); err != nil {
-				return err
+				return refusal(err)
 			}
 			return a.serve(command.Context(), config, loader.Config{Watch: !noWatch})
 		},
@@ -67,7 +67,7 @@ func (a *app) serve(ctx context.Context, config server.Config, loading loader.Co
 	config.BridgeTokens = token.New(a.stateDir)
 	s, err := server.Listen(config)
 	if err != nil {
-		return err
+		return refusal(err)
 	}
 
 	ctx, cancel := context.WithCancel(ctx)

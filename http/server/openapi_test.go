@@ -209,6 +209,8 @@ func TestOpenAPIDescribesRealAnswers(t *testing.T) {
 	} {
 		try(200, "GET "+path, "")
 	}
+	try(200, "HEAD /api/health", "")
+	try(200, "HEAD /api/ready", "")
 	try(304, "GET "+actionsPath, "", "If-None-Match", "*")
 	try(200, "POST /api/plugins/ruler/disable", "")
 	try(200, "DELETE /api/plugins/ruler", "")

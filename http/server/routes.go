@@ -15,7 +15,9 @@ import (
 func (s *Server) routes() *chi.Mux {
 	public := chi.NewRouter()
 	public.Get("/api/health", health)
+	public.Head("/api/health", health)
 	public.Get("/api/ready", s.ready)
+	public.Head("/api/ready", s.ready)
 
 	r := public.With(s.sites.guard)
 	r.Get("/api/ai/actions", s.forBridge(s.listActions))
