@@ -187,7 +187,7 @@ function Detail({ extension, tools, toggle, retry }: { extension: Extension; too
         </dl>
       )}
       {kind !== "browser_plugin" && <h2>Tools</h2>}
-      {kind !== "browser_plugin" && tools.length === 0 && <p class="muted">{!enabled ? "Switch it on to offer its tools." : state === "enabled" ? "It declares none." : "None is offered until it runs again."}</p>}
+      {kind !== "browser_plugin" && tools.length === 0 && <p class="muted">{!enabled ? "Switch it on to offer its tools." : state === "enabled" ? "It declares none." : "None is offered while it does not run."}</p>}
       <ul class="cards">
         {tools.map((tool) => (
           <li>
