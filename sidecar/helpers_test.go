@@ -32,7 +32,7 @@ func waitUntil(t *testing.T, what string, holds func() bool) {
 	}
 }
 
-func needProgram(t *testing.T, name string) {
+func needProgram(t testing.TB, name string) {
 	t.Helper()
 	if _, err := exec.LookPath(name); err != nil && os.Getenv("CI") == "true" {
 		t.Fatal(err)

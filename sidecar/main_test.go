@@ -37,12 +37,13 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script",
 		Setup: func(env *testscript.Env) error {
+			env.Values["test"] = env.T()
 			env.Setenv("ROOT", root)
 			env.Setenv("CI", os.Getenv("CI"))
 			env.Setenv("SIDECAR_DATA_DIR", filepath.Join(env.WorkDir, "data"))
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus, "cpdir": copyDir},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus, "documented": expectDocumented, "needs": needs, "cpdir": copyDir},
 	})
 }
 
@@ -63,4 +64,9 @@ func expectStatus(script *testscript.TestScript, _ bool, arguments []string) {
 // copyDir is "cpdir FROM TO".
 func copyDir(script *testscript.TestScript, _ bool, arguments []string) {
 	script.Check(os.CopyFS(script.MkAbs(arguments[1]), os.DirFS(script.MkAbs(arguments[0]))))
+}
+
+// needs is "needs PROGRAM". Without it the script is skipped, or fails in CI.
+func needs(script *testscript.TestScript, _ bool, arguments []string) {
+	needProgram(script.Value("test").(testing.TB), arguments[0])
 }

@@ -110,6 +110,9 @@ func (a *app) onePlugin(use, summary string, run func(ctx context.Context, id st
 
 func pluginEnableCommand(a *app) *cobra.Command {
 	return a.withLimits(a.onePlugin("enable ID", "List a plugin in enabled.json, and check that it loads", func(ctx context.Context, id string, _ []string) error {
+		if err := a.installIfNew(ctx, id); err != nil {
+			return err
+		}
 		if err := a.plugins.SetEnabled(ctx, id, true); err != nil {
 			return err
 		}

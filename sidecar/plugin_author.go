@@ -22,15 +22,11 @@ func pluginNewCommand() *cobra.Command {
 		Example: "  sidecar plugin new com.example.threads",
 		RunE: func(_ *cobra.Command, arguments []string) error {
 			id := arguments[0]
-			if err := pluginsdk.CheckID(id); err != nil {
-				return refusal(err)
-			}
 			dir = cmp.Or(dir, id)
 			if err := author.New(id, dir); err != nil {
 				return refusal(err)
 			}
-			say("Made %s in %s. Next:", id, dir)
-			say("  sidecar plugin dev %s", dir)
+			say(`Made %s. "sidecar plugin dev %s" checks, tests and serves it as you edit.`, id, dir)
 			return nil
 		},
 	}
@@ -117,4 +113,15 @@ func pluginDevCommand(a *app) *cobra.Command {
 	})
 	command.Flags().StringVar(&config.Address, "listen", server.DefaultAddress, "the `ADDR` to listen on")
 	return command
+}
+
+// installIfNew lets "plugin enable ID" follow "plugin new ID", whose folder is ./ID.
+func (a *app) installIfNew(ctx context.Context, id string) error {
+	if pluginsdk.CheckID(id) != nil || a.files().Exists(id) == nil {
+		return nil
+	}
+	if manifest, _ := pluginsdk.ReadManifest(id); manifest == nil || manifest.ID != id || !manifest.Dev {
+		return nil
+	}
+	return a.install(ctx, id, `That is a copy: after an edit, run "sidecar plugin install ./%s".`)
 }

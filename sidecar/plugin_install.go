@@ -19,7 +19,10 @@ func pluginInstallCommand(a *app) *cobra.Command {
 	return a.withLimits(&cobra.Command{
 		Use: "install FILE|DIR", Short: `Install or upgrade a signed package, or a folder that says "dev": true`, Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, arguments []string) error {
-			return a.install(command.Context(), arguments[0])
+			if err := a.openPlugins(loader.Config{}); err != nil {
+				return err
+			}
+			return a.install(command.Context(), arguments[0], `It is disabled until you run "sidecar plugin enable %s".`)
 		},
 	})
 }
@@ -31,13 +34,11 @@ func (a *app) readPackage(source string) (*pack.Package, error) {
 	return pack.ReadArchive(source, keyring.Open(a.stateDir))
 }
 
-func (a *app) install(ctx context.Context, source string) error {
+// install needs openPlugins. After a first install it says next, with the id in place of %s.
+func (a *app) install(ctx context.Context, source, next string) error {
 	p, err := a.readPackage(source)
 	if err != nil {
 		return refusal(fmt.Errorf("%s was not installed: %w", source, err))
-	}
-	if err := a.openPlugins(loader.Config{}); err != nil {
-		return err
 	}
 	previous, err := a.plugins.Install(ctx, p)
 	if _, faulty := errors.AsType[pluginsdk.Problems](err); faulty || errors.Is(err, pack.ErrUnsigned) || errors.Is(err, pack.ErrOtherSigner) || errors.Is(err, pack.ErrOccupied) {
@@ -54,7 +55,7 @@ func (a *app) install(ctx context.Context, source string) error {
 	if previous != nil {
 		say("Replaced %s %s with %s, %s. Its config and storage are kept.", id, previous.Version, version, origin)
 	} else {
-		say(`Installed %s %s, %s. It is disabled until you run "sidecar plugin enable %[1]s".`, id, version, origin)
+		say("Installed %s %s, %s. %s", id, version, origin, fmt.Sprintf(next, id))
 	}
 	if err := loader.Admit(p.Manifest); err != nil {
 		say("The assistant will not load it: %v", err)

@@ -14,8 +14,9 @@ import (
 // TestFile is a module that declares tests with @cadcamfun/plugin-sdk/test,
 // loaded in a worker like any plugin. Run one test at a time.
 type TestFile struct {
-	Tests  []Test
-	runner *Plugin
+	Tests   []Test
+	runner  *Plugin
+	logRead uint64
 }
 
 // Test is one call of test() or test.skip().
@@ -31,7 +32,7 @@ type ToolCaller func(ctx context.Context, toolID string, arguments []byte) (json
 // fault in it is pluginsdk.Problems. It takes the place of the host's last test file.
 func (h *Host) LoadTests(ctx context.Context, dir, file string) (*TestFile, error) {
 	manifest := &pluginsdk.Manifest{ID: "tests", Entry: compile.TestEntry + file, Capabilities: []pluginsdk.Capability{pluginsdk.CapAITool}}
-	for _, step := range []string{"list", "start", "resume"} { // the aiTools of the SDK's runner.ts
+	for _, step := range []string{"list", "start", "resume", "end"} { // the aiTools of the SDK's runner.ts
 		manifest.Contributes.AITools = append(manifest.Contributes.AITools, pluginsdk.AITool{ID: step, Entry: step})
 	}
 	runner, err := h.Install(ctx, dir, Options{Manifest: manifest, Grant: manifest.Capabilities})
@@ -44,11 +45,29 @@ func (h *Host) LoadTests(ctx context.Context, dir, file string) (*TestFile, erro
 		return nil, err
 	}
 	f := &TestFile{runner: runner}
-	return f, f.step(ctx, "list", struct{}{}, &f.Tests)
+	return f, f.step(ctx, "list", nil, &f.Tests)
 }
 
 // Run blocks until the test at that index of Tests ends. A failed assertion is a *ThrownError.
 func (f *TestFile) Run(ctx context.Context, index int, callTool ToolCaller) error {
+	err := f.drive(ctx, index, callTool)
+	if err == nil {
+		// The worker logs a stray rejection after it answers, so ask once more.
+		err = f.step(ctx, "end", nil, new(any))
+	}
+	entries, _ := f.runner.Log(f.logRead)
+	for _, entry := range entries {
+		f.logRead = entry.Seq
+		stray := strings.HasPrefix(entry.Message, "Unhandled rejection: ") || strings.HasPrefix(entry.Message, "Uncaught ")
+		if stray && err == nil {
+			summary, _, _ := strings.Cut(entry.Message, "\n")
+			err = fmt.Errorf("%s (is an await missing?)", summary)
+		}
+	}
+	return err
+}
+
+func (f *TestFile) drive(ctx context.Context, index int, callTool ToolCaller) error {
 	name, input := "start", map[string]any{"index": index}
 	for {
 		var next struct {

@@ -115,15 +115,15 @@ func (b *Bench) walk(visit func(name string, isDir bool)) error {
 }
 
 // problemsOf places an error in the author's files, and in file if it names none.
-func problemsOf(err error, file, prefix string) pluginsdk.Problems {
+func problemsOf(err error, file string) pluginsdk.Problems {
 	if problems, ok := errors.AsType[pluginsdk.Problems](err); ok {
 		return problems
 	}
-	problem := pluginsdk.Problem{File: file, Message: prefix + err.Error()}
+	problem := pluginsdk.Problem{File: file, Message: err.Error()}
 	if thrown, ok := errors.AsType[*workerhost.ThrownError](err); ok {
 		problem.File, problem.Line, problem.Column = cmp.Or(thrown.File, file), thrown.Line, thrown.Column
-		if thrown.Name != "" && thrown.Name != "AssertionError" {
-			problem.Message = prefix + thrown.Name + ": " + err.Error()
+		if thrown.Name != "" && thrown.Name != "Error" && thrown.Name != "AssertionError" {
+			problem.Message = strings.TrimSuffix(problem.Message, thrown.Error()) + thrown.Name + ": " + thrown.Error()
 		}
 	}
 	return pluginsdk.Problems{problem}

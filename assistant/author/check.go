@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 
@@ -34,7 +35,7 @@ func (b *Bench) Check(ctx context.Context) (*Report, error) {
 	}
 	defer c.host.close(ctx)
 	if c.plugin != nil {
-		c.addError(c.plugin.Disable(ctx), "the cleanup or deactivate failed: ")
+		c.addError(c.plugin.Disable(ctx))
 	}
 	return c.report(), ctx.Err()
 }
@@ -84,12 +85,12 @@ func (c *checker) add(list *pluginsdk.Problems, field, message, suggestion strin
 }
 
 func within(field, outer string) bool {
-	return field == outer || len(field) > len(outer) && field[:len(outer)] == outer && (field[len(outer)] == '.' || field[len(outer)] == '[')
+	return field == outer || strings.HasPrefix(field, outer+".") || strings.HasPrefix(field, outer+"[")
 }
 
-func (c *checker) addError(err error, prefix string) {
+func (c *checker) addError(err error) {
 	if err != nil {
-		c.Problems = append(c.Problems, problemsOf(err, c.Manifest.Entry, prefix)...)
+		c.Problems = append(c.Problems, problemsOf(err, c.Manifest.Entry)...)
 	}
 }
 
@@ -102,7 +103,7 @@ func (c *checker) checkCapabilities() {
 	if len(contributes.AITools) > 0 && !has(pluginsdk.CapAITool) {
 		lacking = append(lacking, pluginsdk.CapAITool)
 	} else if err := loader.Admit(c.Manifest); err != nil && len(contributes.AITools) > 0 {
-		refusal := problemsOf(err, "", "")[0]
+		refusal := problemsOf(err, "")[0]
 		c.add(&c.Warnings, refusal.Field, "its tools will not be offered: "+refusal.Message, refusal.Suggestion)
 	}
 	if len(contributes.Panels) > 0 && !has(pluginsdk.CapUIPanel) {
@@ -140,7 +141,7 @@ func (c *checker) checkCode(ctx context.Context) {
 	manifest.ID = cmp.Or(manifest.ID, "unnamed.plugin")
 	var err error
 	if c.host, c.plugin, err = c.bench.install(ctx, &manifest, false); err != nil {
-		c.addError(err, "")
+		c.addError(err)
 		c.suggestEntry()
 		return
 	}
@@ -148,7 +149,7 @@ func (c *checker) checkCode(ctx context.Context) {
 	activated := !slices.ContainsFunc(c.Problems, func(p pluginsdk.Problem) bool { return within(p.Field, "capabilities") })
 	if activated {
 		err = c.plugin.Enable(ctx)
-		c.addError(err, "activate failed: ")
+		c.addError(err)
 		activated = err == nil
 	}
 	for _, missing := range c.plugin.MissingExports() {

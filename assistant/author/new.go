@@ -30,9 +30,9 @@ func New(id, dir string) error {
 	if err != nil {
 		return err
 	}
-	for _, name := range slices.Backward(slices.Sorted(maps.Keys(files))) {
+	for _, name := range append([]string{pluginsdk.ManifestFile}, slices.Sorted(maps.Keys(files))...) {
 		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
-			return fmt.Errorf("%s is in the way: choose another folder with --dir (%w)", filepath.Join(dir, name), fs.ErrExist)
+			return fmt.Errorf("%s already exists: choose another folder with --dir", filepath.Join(dir, name))
 		}
 	}
 	if err := os.MkdirAll(filepath.Join(dir, editorFolder), 0o777); err != nil {

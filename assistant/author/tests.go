@@ -112,7 +112,7 @@ func (r *testRun) fail(ctx context.Context, title, file string, err error) error
 	}
 	r.Failed++
 	r.say("FAIL  %s", title)
-	problems := problemsOf(err, file, "")
+	problems := problemsOf(err, file)
 	r.addSources(problems)
 	for _, problem := range problems {
 		r.printProblem("      ", "", problem)

@@ -1,7 +1,12 @@
 // The worker's half of `sidecar plugin test`. A worker cannot call another, so the host drives:
 // each call of `start` or `resume` returns the test's outcome, or a tool call that it waits for.
 /** @internal */
-export const tests = [];
+export function declare(name, run) {
+    if (current)
+        throw new Error("declare tests at the top level, not inside another test");
+    tests.push({ name: String(name), run });
+}
+const tests = [];
 class Run {
     calls = [];
     outcome;
@@ -12,12 +17,16 @@ class Run {
         finished.then(settle, settle);
     }
     ask(tool, args) {
-        return new Promise((answer, refuse) => (this.calls.push({ tool, args, answer, refuse }), this.wake()));
+        const error = new Error(); // made here, its stack shows the test's line
+        return new Promise((answer, reject) => {
+            this.calls.push({ tool, args, answer, refuse: (message) => reject(Object.assign(error, { message })) });
+            this.wake();
+        });
     }
     reply({ result, error }) {
         const call = this.calls.shift();
         if (error)
-            call?.refuse(new Error(error));
+            call?.refuse(error);
         else
             call?.answer(result);
     }
@@ -45,4 +54,5 @@ export const aiTools = {
     list: () => tests.map(({ name, run }) => ({ name, skipped: !run })),
     start: ({ index }) => (current = new Run(tests[index].run)).next(),
     resume: (reply) => (current.reply(reply), current.next()),
+    end: () => null,
 };

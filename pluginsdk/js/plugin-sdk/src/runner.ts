@@ -4,10 +4,15 @@
 type Step = { done: true } | { tool: string; args: string }
 
 /** @internal */
-export const tests: { name: string; run?: () => unknown }[] = []
+export function declare(name: string, run?: () => unknown): void {
+  if (current) throw new Error("declare tests at the top level, not inside another test")
+  tests.push({ name: String(name), run })
+}
+
+const tests: { name: string; run?: () => unknown }[] = []
 
 class Run {
-  private readonly calls: { tool: string; args: string; answer: (result: any) => void; refuse: (error: Error) => void }[] = []
+  private readonly calls: { tool: string; args: string; answer: (result: any) => void; refuse: (reason: string) => void }[] = []
   private outcome?: Promise<Step>
   private wake = () => {}
 
@@ -18,12 +23,16 @@ class Run {
   }
 
   ask(tool: string, args: string): Promise<any> {
-    return new Promise((answer, refuse) => (this.calls.push({ tool, args, answer, refuse }), this.wake()))
+    const error = new Error() // made here, its stack shows the test's line
+    return new Promise((answer, reject) => {
+      this.calls.push({ tool, args, answer, refuse: (message) => reject(Object.assign(error, { message })) })
+      this.wake()
+    })
   }
 
   reply({ result, error }: Reply): void {
     const call = this.calls.shift()
-    if (error) call?.refuse(new Error(error))
+    if (error) call?.refuse(error)
     else call?.answer(result)
   }
 
@@ -55,4 +64,5 @@ export const aiTools = {
   list: () => tests.map(({ name, run }) => ({ name, skipped: !run })),
   start: ({ index }: { index: number }) => (current = new Run(tests[index]!.run!)).next(),
   resume: (reply: Reply) => (current!.reply(reply), current!.next()),
+  end: () => null,
 }

@@ -1,15 +1,15 @@
-import { askHost, tests } from "./runner.js"
+import { askHost, declare } from "./runner.js"
 
 export { assert, AssertionError } from "./assert.js"
 
 /** Declares a test for `sidecar plugin test`. It fails if `run` throws or rejects. A file's tests run in order. */
 export function test(name: string, run: () => unknown): void {
   if (typeof run !== "function") throw new TypeError("test takes a name and a function")
-  tests.push({ name: String(name), run })
+  declare(name, run)
 }
 
 /** Declares a test that is listed and not run. */
-test.skip = (name: string, _run?: () => unknown): void => void tests.push({ name: String(name) })
+test.skip = (name: string, _run?: () => unknown): void => declare(name)
 
 /**
  * Calls one of the plugin's tools, by its id in plugin.json, as an assistant does: the arguments are
