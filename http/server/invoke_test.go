@@ -48,7 +48,7 @@ func TestInvokeRefusals(t *testing.T) {
 
 func TestBodiesAreBounded(t *testing.T) {
 	for _, declared := range []int64{maxBody + 1, -1} {
-		request := httptest.NewRequest("POST", invokePath, bytes.NewReader(make([]byte, maxBody+1)))
+		request := httptest.NewRequest(http.MethodPost, invokePath, bytes.NewReader(make([]byte, maxBody+1)))
 		request.ContentLength = declared
 		recorder := httptest.NewRecorder()
 		if _, ok := readBody(recorder, request); ok || recorder.Code != http.StatusRequestEntityTooLarge {
