@@ -111,7 +111,7 @@ func TestManifestMessages(t *testing.T) {
 		{`"ai:tool"`, `"network"`, `use one of ai:tool, drawing:read`},
 		{`"1.0.0"`, `"v1.2"`, `did you mean "1.2.0"?`},
 		{`"apiVersion": "1"`, `"apiVersion": 1`, `plugin.json:5:17: apiVersion: must be a string, not a number (write "1", in quotes)`},
-		{`"description"`, `"descripton"`, `plugin.json:12:23: contributes.aiTools[0].description: is required (found "descripton": did you mean "description"?)`},
+		{`"description"`, `"descriptiom"`, `plugin.json:12:24: contributes.aiTools[0].description: is required (found "descriptiom": did you mean "description"?)`},
 		{`"id": "pitch"`, `"id": "pitchCircle"`, `did you mean "pitch_circle"?`},
 		{`com.example.gear`, `com.example.Spur_gear`, `did you mean "com.example.spur-gear"?`},
 		{`"entry": "pitch"`, `"entry": "pitch",`, `plugin.json:15:25: JSON allows no comma before a closing bracket`},

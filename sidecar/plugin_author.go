@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pluginhost/pluginhost/assistant/author"
+	"github.com/pluginhost/pluginhost/assistant/chat/model"
 	"github.com/pluginhost/pluginhost/http/server"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 )
@@ -86,14 +87,19 @@ func pluginTestCommand(a *app) *cobra.Command {
 
 func pluginDevCommand(a *app) *cobra.Command {
 	var config server.Config
+	var openModel func() (*model.Client, error)
 	command := a.onFolder("dev DIR", "Check and test a plugin on every save, and serve it with its log", func(ctx context.Context, bench *author.Bench) (err error) {
 		if _, err := pluginsdk.ReadManifest(bench.Dir); errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		if config.Token, err = server.LoadToken("", a.stateDir); err != nil {
-			return err
+		if config.Model, err = openModel(); err != nil && !errors.Is(err, model.ErrNotSet) {
+			return refusal(err)
 		}
-		config.Catalog, config.Usage, config.Logger, config.Version = a.catalog, &a.meter, a.log, version()
+		if config.Token, err = server.LoadToken("", a.stateDir); err != nil {
+			return refusal(err)
+		}
+		plugin := &author.Served{Catalog: a.catalog}
+		config.Plugins, config.Catalog, config.Usage, config.Logger, config.Version = plugin, a.catalog, &a.meter, a.log, version()
 		config.DrainTimeout = time.Second // an author who stops it does not want to wait
 		s, err := server.Listen(config)
 		if err != nil {
@@ -107,11 +113,12 @@ func pluginDevCommand(a *app) *cobra.Command {
 			cancel()
 			served <- err
 		}()
-		err = bench.Dev(ctx, a.catalog)
+		err = bench.Dev(ctx, plugin)
 		cancel()
 		return cmp.Or(err, <-served)
 	})
 	command.Flags().StringVar(&config.Address, "listen", server.DefaultAddress, "the `ADDR` to listen on")
+	openModel = addModelFlags(command.Flags())
 	return command
 }
 

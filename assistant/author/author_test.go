@@ -91,17 +91,17 @@ func TestExamplesAndSDKPassTheirOwnTests(t *testing.T) {
 type session struct {
 	*screen
 	testing.TB
-	dir   string
-	tools *catalog.Catalog
+	dir    string
+	served *author.Served
 }
 
 func startDev(t testing.TB) session {
-	s := session{TB: t, dir: newPlugin(t), tools: catalog.New(func(catalog.Record) {})}
+	s := session{TB: t, dir: newPlugin(t), served: &author.Served{Catalog: catalog.New(func(catalog.Record) {})}}
 	bench, out := newBench(s.dir)
 	s.screen = out
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan error)
-	go func() { done <- bench.Dev(ctx, s.tools) }()
+	go func() { done <- bench.Dev(ctx, s.served) }()
 	t.Cleanup(func() {
 		cancel()
 		must(t, <-done)
@@ -121,7 +121,7 @@ func (s session) edit(name, from, to string) {
 
 func (s session) expectDrill(want string) {
 	s.Helper()
-	result, err := s.tools.Call(s.Context(), catalog.Caller{}, "plugin_com_example_gear_tap_drill", []byte(`{"diameter":8,"pitch":1.25}`))
+	result, err := s.served.Catalog.Call(s.Context(), catalog.Caller{}, "plugin_com_example_gear_tap_drill", []byte(`{"diameter":8,"pitch":1.25}`))
 	if err != nil || !strings.Contains(string(result.JSON), want) {
 		s.Fatalf("got %s, %v; want %s", result.JSON, err, want)
 	}
@@ -138,6 +138,9 @@ func TestDevFollowsSaves(t *testing.T) {
 	s.edit("index.ts", "toFixed(1)", "toFixed((")
 	s.await(t, "the last good version keeps serving")
 	s.expectDrill("6.8")
+	if listed, _ := s.served.List(); len(listed) != 1 || listed[0].Tools != 1 || !strings.Contains(listed[0].Error, "index.ts:") {
+		t.Errorf("the console would show %+v", listed)
+	}
 
 	// A test that never ends does not hold up the next save.
 	s.edit("index.test.ts", `const result`, `for (;;); const result`)

@@ -14,16 +14,15 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"github.com/pluginhost/pluginhost/assistant/catalog"
-	"github.com/pluginhost/pluginhost/assistant/loader"
 )
 
 // settle lets an editor finish a save, which may be several writes and a rename.
 const settle = 30 * time.Millisecond
 
-// Dev checks and tests the plugin now and after every save, and keeps the tools
-// of the last version that passed its check in the catalog. It blocks until ctx ends.
-func (b *Bench) Dev(ctx context.Context, tools *catalog.Catalog) error {
-	d := &devLoop{Bench: b, tools: tools}
+// Dev checks and tests the plugin now and after every save, and serves
+// the last version that passed its check. It blocks until ctx ends.
+func (b *Bench) Dev(ctx context.Context, served *Served) error {
+	d := &devLoop{Bench: b, served: served}
 	watcher, err := fsnotify.NewWatcher()
 	if err != nil {
 		return fmt.Errorf("cannot watch %s: %w", b.Dir, err)
@@ -50,7 +49,7 @@ func (b *Bench) Dev(ctx context.Context, tools *catalog.Catalog) error {
 
 type devLoop struct {
 	*Bench
-	tools    *catalog.Catalog
+	served   *Served
 	serving  *scratchHost
 	retiring sync.WaitGroup
 }
@@ -58,6 +57,7 @@ type devLoop struct {
 func (d *devLoop) round(ctx, lifetime context.Context) {
 	c, err := d.check(ctx)
 	if err != nil {
+		d.served.refuse(err)
 		d.say("FAIL  %v", err)
 		return
 	}
@@ -68,11 +68,10 @@ func (d *devLoop) round(ctx, lifetime context.Context) {
 	}
 	var offered []*catalog.Tool
 	if c.Problems == nil {
-		if loader.Admit(c.Manifest) == nil {
-			offered = loader.Tools(c.plugin)
-		}
-		d.tools.Set(catalog.Plugin, offered)
+		offered = d.served.swap(c.plugin)
 		d.serving, c.host = c.host, d.serving
+	} else {
+		d.served.refuse(slices.Clone(c.Problems))
 	}
 	d.Print(c.report())
 	for _, tool := range offered {

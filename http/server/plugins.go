@@ -2,6 +2,7 @@ package server
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"net/http"
 	"strings"
@@ -10,6 +11,14 @@ import (
 	"github.com/pluginhost/pluginhost/assistant/loader"
 	"github.com/pluginhost/pluginhost/workerhost"
 )
+
+// Plugins is a *loader.Loader, or the one plugin that "plugin dev" serves.
+type Plugins interface {
+	List() ([]loader.Status, error)
+	Plugin(id string) *workerhost.Plugin
+	SetEnabled(ctx context.Context, id string, enabled bool) error
+	Uninstall(ctx context.Context, id string) (deleted bool, err error)
+}
 
 // plugins comes with the list even when enabled.json is malformed.
 func (s *Server) plugins() ([]extension, error) {

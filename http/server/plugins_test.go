@@ -7,6 +7,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/pluginhost/pluginhost/assistant/loader"
 )
 
 const (
@@ -44,7 +46,7 @@ func TestManagingPlugins(t *testing.T) {
 	list := filepath.Join(s.dataDir, "plugins", "enabled.json")
 	must(t, os.WriteFile(list, []byte(`["com.example.shop",`), 0o644))
 	s.send("PUT", spare, `{"enabled":true}`).expect(t, 409, "enabled.json:1")
-	s.config.Plugins.Sync(t.Context())
+	s.config.Plugins.(*loader.Loader).Sync(t.Context())
 	s.send("GET", "/api/console/overview", "").expect(t, 200, `"problems":["`, "enabled.json:1")
 }
 

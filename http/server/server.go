@@ -17,7 +17,6 @@ import (
 	"github.com/pluginhost/pluginhost/assistant/catalog"
 	"github.com/pluginhost/pluginhost/assistant/chat"
 	"github.com/pluginhost/pluginhost/assistant/chat/model"
-	"github.com/pluginhost/pluginhost/assistant/loader"
 	"github.com/pluginhost/pluginhost/assistant/usage"
 	"github.com/pluginhost/pluginhost/http/browserplugin"
 	"github.com/pluginhost/pluginhost/http/token"
@@ -64,7 +63,7 @@ type Config struct {
 	// StatelessMCP keeps no MCP sessions, so that copies can share a load balancer.
 	StatelessMCP bool
 	// Plugins and Addons are what the management routes list and change. Without one, its routes are absent.
-	Plugins *loader.Loader
+	Plugins Plugins
 	Addons  *addontools.Source
 	// Audit records changes, and Usage is where Catalog counts its calls. Either may be nil.
 	Audit *audit.Log

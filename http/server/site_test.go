@@ -50,10 +50,11 @@ func startSite(t *testing.T, config Config) *site {
 	addons := addon.New(addon.Config{DataDir: dataDir})
 	t.Cleanup(addons.Close)
 	config.Addons, config.BrowserPlugins = addontools.New(addons, config.Catalog, silent), browserplugin.Open(dataDir, config.Audit, silent)
-	config.Plugins, err = loader.New(loader.Config{DataDir: dataDir, StateDir: dataDir, Catalog: config.Catalog, Logger: silent, WorkerCommand: workertest.Command()})
+	plugins, err := loader.New(loader.Config{DataDir: dataDir, StateDir: dataDir, Catalog: config.Catalog, Logger: silent, WorkerCommand: workertest.Command()})
 	must(t, err)
-	t.Cleanup(func() { config.Plugins.Close(context.Background()) })
-	config.Plugins.Sync(t.Context())
+	t.Cleanup(func() { plugins.Close(context.Background()) })
+	plugins.Sync(t.Context())
+	config.Plugins = plugins
 	return &site{start(t, config), dataDir}
 }
 
