@@ -7,11 +7,20 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/pluginhost/pluginhost/assistant/schema"
 	"github.com/pluginhost/pluginhost/workerhost"
 )
 
+// heapFloor is never touched, so it takes no memory. It keeps the collector from
+// running hundreds of times a second on a small heap, without letting a large one grow as a high GOGC would.
+var heapFloor []byte //nolint:unused // only its size matters
+
 func main() {
+	if workerhost.IsWorker() {
+		schema.Discard()
+	}
 	workerhost.Main()
+	heapFloor = make([]byte, 16<<20)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	os.Exit(run(ctx, os.Args[1:]))

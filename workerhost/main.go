@@ -17,10 +17,16 @@ var mainCalled atomic.Bool
 // Main must come first in main or TestMain. In a worker process it serves the
 // host and never returns; otherwise it returns at once.
 func Main() {
-	if n := len(os.Args); n >= 3 && os.Args[n-2] == workerArgument {
+	if IsWorker() {
 		worker.Run()
 	}
 	mainCalled.Store(true)
+}
+
+// IsWorker reports whether this process is a worker, so that an init function can leave out what only the host needs.
+func IsWorker() bool {
+	n := len(os.Args)
+	return n >= 3 && os.Args[n-2] == workerArgument
 }
 
 func ownCommand() ([]string, error) {

@@ -2,24 +2,27 @@ package workerhost
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"slices"
+
+	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
 )
 
 // process is one child with its pipes.
 type process struct {
-	command *exec.Cmd
-	input   io.WriteCloser
-	output  io.ReadCloser
-	stderr  headWriter
+	command       *exec.Cmd
+	input, output wire.Pipe
+	// ours are the files behind those two.
+	ours   []*os.File
+	stderr headWriter
 }
 
 // runtimeSettings are a worker's whole environment. One processor keeps a
 // plugin to one core, and the heap may grow because it is trimmed when idle.
-var runtimeSettings = []string{"GOMAXPROCS=1", "GOGC=400", "GODEBUG=disablethp=1,containermaxprocs=0,decoratemappings=0"}
+var runtimeSettings = []string{"GOMAXPROCS=1", "GOGC=400", "GODEBUG=disablethp=1,containermaxprocs=0,decoratemappings=0,memprofilerate=0"}
 
 func startProcess(command []string, pluginID string) (p *process, err error) {
 	p = &process{command: &exec.Cmd{
@@ -27,17 +30,25 @@ func startProcess(command []string, pluginID string) (p *process, err error) {
 		Env: runtimeSettings, SysProcAttr: ownProcessGroup(),
 	}}
 	p.command.Stderr = &p.stderr
-	if p.input, err = p.command.StdinPipe(); err != nil {
-		return nil, err
+	theirInput, input, inputErr := os.Pipe()
+	output, theirOutput, outputErr := os.Pipe()
+	defer closeAll(theirInput, theirOutput)
+	p.command.Stdin, p.command.Stdout, p.ours = theirInput, theirOutput, []*os.File{input, output}
+	if err = cmp.Or(inputErr, outputErr); err == nil {
+		err = p.command.Start()
 	}
-	if p.output, err = p.command.StdoutPipe(); err != nil {
-		_ = p.input.Close()
-		return nil, err
-	}
-	if err := p.command.Start(); err != nil {
+	if err != nil {
+		closeAll(p.ours...)
 		return nil, fmt.Errorf("cannot start a worker process: %w", err)
 	}
+	p.input, p.output = wire.NewPipe(input), wire.NewPipe(output)
 	return p, nil
+}
+
+func closeAll(files ...*os.File) {
+	for _, file := range files {
+		_ = file.Close()
+	}
 }
 
 // kill is safe at any time, and more than once.
@@ -47,6 +58,7 @@ func (p *process) kill() { _ = p.command.Process.Kill() }
 func (p *process) reap(limits Limits) error {
 	p.kill()
 	_ = p.command.Wait() // ProcessState says more
+	closeAll(p.ours...)
 	said := func(phrases ...string) bool {
 		return slices.ContainsFunc(phrases, func(phrase string) bool { return bytes.Contains(p.stderr.head, []byte(phrase)) })
 	}

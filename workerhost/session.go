@@ -43,6 +43,7 @@ type session struct {
 
 	mu       sync.Mutex
 	outgoing []byte
+	writing  bool // write has a batch
 	lastID   uint32
 	calls    map[uint32]*call // whose callers still wait
 	held     []*call          // not yet sent
@@ -156,7 +157,7 @@ func (s *session) release() {
 		s.inFlight += c.size
 		s.outgoing = wire.AppendCall(s.outgoing, c.id, c.Call)
 		c.Arguments = nil
-		signal(s.unsent)
+		s.flush()
 	}
 }
 
@@ -184,6 +185,17 @@ func (s *session) ping() {
 // send queues a frame. The caller holds mu.
 func (s *session) send(kind wire.Kind, id uint32, payload []byte) {
 	s.outgoing = wire.Append(s.outgoing, kind, id, payload)
+	s.flush()
+}
+
+// flush writes at once to a worker that is waiting for it. For a busy one, frames gather. The caller holds mu.
+func (s *session) flush() {
+	if !s.writing && len(s.unacked) <= 1 {
+		written := s.process.input.TryWrite(s.outgoing)
+		if s.outgoing = slices.Delete(s.outgoing, 0, written); len(s.outgoing) == 0 {
+			return
+		}
+	}
 	signal(s.unsent)
 }
 
@@ -197,12 +209,15 @@ func (s *session) write() {
 			return
 		}
 		s.mu.Lock()
-		batch, s.outgoing = s.outgoing, wire.Reuse(batch)
+		batch, s.outgoing, s.writing = s.outgoing, batch, true
 		s.mu.Unlock()
 		if _, err := s.process.input.Write(batch); err != nil {
 			return // the reader sees the process end
 		}
 		batch = wire.Reuse(batch)
+		s.mu.Lock()
+		s.writing = false
+		s.mu.Unlock()
 	}
 }
 

@@ -97,3 +97,11 @@ func explainCompile(err error) error {
 	}
 	return fmt.Errorf("it does not compile: %s", strings.ReplaceAll(err.Error(), location, ""))
 }
+
+// Discard frees the metaschemas that the validator builds when any program that
+// links it starts, which are a sixth of an idle worker. No schema can be used afterwards.
+func Discard() {
+	for _, draft := range []*jsonschema.Draft{jsonschema.Draft4, jsonschema.Draft6, jsonschema.Draft7, jsonschema.Draft2019, jsonschema.Draft2020} {
+		*draft = jsonschema.Draft{}
+	}
+}

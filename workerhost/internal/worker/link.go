@@ -13,7 +13,8 @@ import (
 // link is the worker's end of the pipes. It is safe for concurrent use.
 type link struct {
 	sending sync.Mutex
-	output  io.Writer
+	output  wire.Pipe
+	file    *os.File // the same pipe
 	buffer  []byte
 
 	mu      sync.Mutex
@@ -31,8 +32,8 @@ type call struct {
 	answered  bool
 }
 
-func newLink(output io.Writer) *link {
-	return &link{output: output, arrived: make(chan struct{}, 1), replies: make(chan wire.Frame, 1)}
+func newLink(output *os.File) *link {
+	return &link{output: wire.NewPipe(output), file: output, arrived: make(chan struct{}, 1), replies: make(chan wire.Frame, 1)}
 }
 
 // receive never waits for JavaScript, so the process ends with the host whatever it is doing.
@@ -94,19 +95,28 @@ func (l *link) next() *call {
 func (l *link) send(kind wire.Kind, id uint32, payload ...[]byte) {
 	l.sending.Lock()
 	defer l.sending.Unlock()
-	l.write(kind, id, payload...)
+	l.write(l.output, kind, id, payload...)
+}
+
+// sendAwake goes through an ordinary system call, because that wakes the
+// runtime's monitor thread. Only it can interrupt JavaScript for the watchdog,
+// and while the watchdog ticks it sleeps no longer than to the next tick.
+func (l *link) sendAwake() {
+	l.sending.Lock()
+	defer l.sending.Unlock()
+	l.write(l.file, wire.KindAwake, 0)
 }
 
 // die sends last words. No frame can follow them.
 func (l *link) die(kind wire.Kind, id func() uint32) {
 	l.sending.Lock()
-	l.write(kind, id())
+	l.write(l.output, kind, id())
 	os.Exit(1)
 }
 
-func (l *link) write(kind wire.Kind, id uint32, payload ...[]byte) {
+func (l *link) write(to io.Writer, kind wire.Kind, id uint32, payload ...[]byte) {
 	l.buffer = wire.Append(wire.Reuse(l.buffer), kind, id, payload...)
-	if _, err := l.output.Write(l.buffer); err != nil {
+	if _, err := to.Write(l.buffer); err != nil {
 		os.Exit(0)
 	}
 }

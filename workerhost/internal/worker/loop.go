@@ -97,7 +97,7 @@ func (w *worker) turn(owner any, task func()) {
 	}
 	w.log.flush()
 	w.realm.SetOwner(nil)
-	w.watchdog.end()
+	w.watchdog.end(time.Since(w.turnBegan))
 }
 
 // deadlineOf finds the deadline of an owner that is a call still under way.

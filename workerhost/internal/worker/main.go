@@ -16,7 +16,8 @@ const maxGoStack = 32 << 20
 
 // Run serves the host on standard input and output. It never returns: the process exits when the host hangs up.
 func Run() {
-	input := bufio.NewReader(pollable(os.Stdin))
+	input := bufio.NewReader(wire.NewPipe(pollable(os.Stdin)))
+	link := newLink(pollable(os.Stdout))
 	var setup wire.Setup
 	frame, err := wire.Read(input, wire.MaxFrame)
 	if err != nil || wire.Decode(frame.Payload, &setup) != nil {
@@ -28,7 +29,7 @@ func Run() {
 	inForce := sandbox.Enter(setup.CompileDir, max(2*setup.MemoryLimit, 256<<20))
 	useZone(setup)
 
-	w := newWorker(setup, newLink(os.Stdout), inForce)
+	w := newWorker(setup, link, inForce)
 	go w.link.receive(input)
 	w.loop()
 }

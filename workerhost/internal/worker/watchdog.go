@@ -3,7 +3,6 @@ package worker
 import (
 	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -32,7 +31,8 @@ type watchdog struct {
 	awake    bool
 	busy     bool      // there was a turn since the last tick
 	deadline time.Time // zero between turns
-	trimmed  uint64    // bytes allocated in all, at the last trim
+	// credit is the time spent in turns, less that of the last trim.
+	credit time.Duration
 }
 
 // begin marks the start of a turn, or gives the running one another deadline.
@@ -42,29 +42,32 @@ func (d *watchdog) begin(deadline time.Time) {
 	d.deadline, d.busy = deadline, true
 	if !d.awake {
 		d.awake = true
-		d.link.send(wire.KindAwake, 0)
 		d.timer = time.AfterFunc(tick, d.check)
+		d.link.sendAwake()
 	}
 }
 
-func (d *watchdog) end() {
+func (d *watchdog) end(took time.Duration) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.deadline, d.busy = time.Time{}, true
+	d.credit += took
 }
 
 func (d *watchdog) check() {
-	memory := readMemory()
-	if memory.held > d.memoryLimit && !hostSeesMemory {
-		d.link.die(wire.KindOverLimit, d.starting.Load)
+	if !hostSeesMemory {
+		var memory runtime.MemStats
+		if runtime.ReadMemStats(&memory); memory.Sys-memory.HeapReleased > d.memoryLimit {
+			d.link.die(wire.KindOverLimit, d.starting.Load)
+		}
 	}
-	if d.settle(memory) {
-		debug.FreeOSMemory()
+	if d.fallsIdle() {
+		d.trim()
 	}
 }
 
-// settle acts on one tick, and reports whether garbage should now go back to the system.
-func (d *watchdog) settle(memory memoryUse) (trim bool) {
+// fallsIdle acts on one tick, and reports whether it was the last.
+func (d *watchdog) fallsIdle() bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	running := !d.deadline.IsZero()
@@ -78,24 +81,21 @@ func (d *watchdog) settle(memory memoryUse) (trim bool) {
 	}
 	d.awake = false
 	d.link.send(wire.KindIdle, 0)
-	// A collection costs as much as the live heap is large, so it must win a fair part of that.
-	if memory.allocated-d.trimmed < max(memory.live/2, 512<<10) {
-		return false
-	}
-	d.trimmed = memory.allocated
 	return true
 }
 
-type memoryUse struct{ held, live, allocated uint64 }
-
-func readMemory() memoryUse {
-	samples := []metrics.Sample{
-		{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"},
-		{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"},
+// trim gives garbage back to the system. It takes no more time than the work
+// that made the garbage, so a timer that fires each second does not collect a large heap each second.
+func (d *watchdog) trim() {
+	d.mu.Lock()
+	earned := d.credit > 0
+	d.mu.Unlock()
+	if !earned {
+		return
 	}
-	metrics.Read(samples)
-	return memoryUse{
-		held: samples[0].Value.Uint64() - samples[1].Value.Uint64(),
-		live: samples[2].Value.Uint64(), allocated: samples[3].Value.Uint64(),
-	}
+	began := time.Now()
+	debug.FreeOSMemory()
+	d.mu.Lock()
+	d.credit = -time.Since(began)
+	d.mu.Unlock()
 }
