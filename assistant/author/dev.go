@@ -111,7 +111,7 @@ func (b *Bench) awaitSave(ctx context.Context, watcher *fsnotify.Watcher) (chang
 			return ""
 		case <-settled:
 			return changed
-		case <-watcher.Errors: // events were lost
+		case <-watcher.Errors: //nolint:errcheck // whatever it says, events were lost
 			changed, settled = b.Dir, time.After(settle)
 		case event := <-watcher.Events:
 			if name := filepath.Clean(event.Name); event.Op != fsnotify.Chmod && b.matters(name) {

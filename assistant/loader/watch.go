@@ -122,7 +122,7 @@ func (l *Loader) follow() {
 			if id, relevant := l.watcher.subject(event.Name); relevant {
 				note(id)
 			}
-		case <-l.watcher.Errors: // events were lost
+		case <-l.watcher.Errors: //nolint:errcheck // whatever it says, events were lost
 			note(everything)
 		case <-settled.C:
 			l.refresh(func(id string) bool { return changed[id] || changed[everything] })

@@ -103,8 +103,8 @@ func (d *defaults) fill(arguments []byte, value any) ([]byte, error) {
 	if f.copied == 0 {
 		return arguments, nil
 	}
-	if filled := append(f.out, arguments[f.copied:]...); len(filled) <= pluginsdk.MaxValueSize {
-		return filled, nil
+	if f.out = append(f.out, arguments[f.copied:]...); len(f.out) <= pluginsdk.MaxValueSize {
+		return f.out, nil
 	}
 	return nil, invalidAt(nil, "with its defaults, "+pluginsdk.ErrValueTooLarge.Error())
 }

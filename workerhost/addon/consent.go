@@ -20,7 +20,7 @@ const maxProbeSeconds = 20
 type choices struct {
 	Enabled []string           `json:"enabled"`
 	Consent map[string]consent `json:"consent,omitempty"`
-	Other   jsontext.Value     `json:",embed"` //nolint:staticcheck // it does not know this json option
+	Other   jsontext.Value     `json:",embed"`
 }
 
 // consent is what a person enabled.

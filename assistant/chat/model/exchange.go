@@ -50,7 +50,7 @@ func (e *exchange) Do(request *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	outgoing.Header = request.Header
-	if e.response, err = e.client.Do(outgoing); err != nil { //nolint:bodyclose // closed by close
+	if e.response, err = e.client.Do(outgoing); err != nil {
 		e.response = nil
 		return nil, err
 	}

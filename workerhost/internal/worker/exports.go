@@ -64,7 +64,7 @@ func (w *worker) listExports() wire.Exports {
 	exports := wire.Exports{Tools: w.listFunctions("aiTools"), Commands: w.listFunctions("commands")}
 	for _, name := range slices.Compact(names) {
 		// An export whose getter throws is one that cannot be used, and no reason to refuse the rest.
-		w.realm.VM.Try(func() {
+		_ = w.realm.VM.Try(func() {
 			value, _ := w.export(name)
 			if value != nil {
 				exports.Values = append(exports.Values, name)
@@ -81,7 +81,7 @@ func (w *worker) listExports() wire.Exports {
 }
 
 func (w *worker) listFunctions(table string) (names []string) {
-	w.realm.VM.Try(func() {
+	_ = w.realm.VM.Try(func() {
 		value, _ := w.export(table)
 		if object, ok := value.(*goja.Object); ok {
 			names = slices.DeleteFunc(object.GetOwnPropertyNames(), func(name string) bool { return !isFunction(object.Get(name)) })

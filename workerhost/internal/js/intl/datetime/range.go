@@ -122,7 +122,7 @@ func (f *Format) interval(want skeleton, differs int) pattern {
 	return f.withHourCycle(p)
 }
 
-func intervalDistance(have, want skeleton) (distance int, comparable bool) {
+func intervalDistance(have, want skeleton) (distance int, ok bool) {
 	for kind := range kinds {
 		if have.has(kind) != want.has(kind) || kind != zone && have[kind].letter != want[kind].letter {
 			return 0, false
