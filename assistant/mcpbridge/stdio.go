@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -19,16 +20,21 @@ import (
 
 // ServeStdio offers the read tools, and every tool of an add-on, to the client
 // that started this process. It blocks until in or ctx ends and the calls under
-// way are answered, or until out fails. A read of in may outlast it.
+// way are answered. They are cancelled instead when both have ended, or when
+// nobody reads out any more. A read of in may outlast it.
 func ServeStdio(ctx context.Context, tools *catalog.Catalog, version string, in io.Reader, out io.Writer) error {
 	running, stop := context.WithCancel(ctx)
 	defer stop()
-	conn := &lineConn{in: bufio.NewReaderSize(in, 64<<10), outbox: newOutbox(out), inputEnded: stop}
+	conn := &lineConn{in: bufio.NewReaderSize(in, 64<<10), outbox: newOutbox(out), inputEnded: stop, stopped: ctx.Done()}
 	context.AfterFunc(running, conn.drain)
-	session := context.WithValue(context.WithoutCancel(ctx), whoKey{}, "stdio")
-	if _, err := newServer(running, tools, version, true).Connect(session, conn, nil); err != nil {
+	session, err := newServer(running, tools, version, true).Connect(context.WithValue(context.WithoutCancel(ctx), whoKey{}, "stdio"), conn, nil)
+	if err != nil {
 		return err
 	}
+	go func() {
+		_ = session.Wait() // conn holds the error
+		conn.finish()
+	}()
 	<-conn.drained
 	return conn.err()
 }
@@ -41,6 +47,7 @@ type lineConn struct {
 	in         *bufio.Reader
 	queue      []jsonrpc.Message // read, and not yet handed to the SDK
 	inputEnded func()
+	stopped    <-chan struct{}
 }
 
 func (c *lineConn) Connect(context.Context) (mcp.Connection, error) { return c, nil }
@@ -62,13 +69,27 @@ func (c *lineConn) Read(context.Context) (jsonrpc.Message, error) {
 				c.fail(fmt.Errorf("cannot read from the MCP client: %w", err))
 			}
 			c.inputEnded()
-			<-c.drained
+			c.awaitAnswers()
 			return nil, io.EOF
 		}
 	}
 	message := c.queue[0]
 	c.queue[0], c.queue = nil, c.queue[1:]
 	return message, nil
+}
+
+// awaitAnswers waits as long as the answers are wanted. A script closes our
+// input and reads on. A client that quits closes both ends, or follows with a signal.
+func (c *lineConn) awaitAnswers() {
+	for tick := time.Tick(100 * time.Millisecond); !readerGone(c.out); {
+		select {
+		case <-c.drained:
+			return
+		case <-c.stopped:
+			return
+		case <-tick:
+		}
+	}
 }
 
 var errLineTooLong = errors.New("the message is over the limit of 16 MiB")

@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -144,6 +146,39 @@ func TestCallsUnderWayAreAnsweredAtTheEnd(t *testing.T) {
 			close(release)
 			p.expect(`"id":1`, `"structuredContent":{}}`)
 			p.expectEnd()
+		})
+	}
+}
+
+func TestAClientThatQuitsCancelsItsCalls(t *testing.T) {
+	for _, how := range []string{"closes both ends", "closes the input and signals"} {
+		t.Run(how, func(t *testing.T) {
+			out, serverOut, err := os.Pipe()
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer out.Close()
+			defer serverOut.Close()
+			ctx, signal := context.WithCancel(t.Context())
+			defer signal()
+			quit := signal
+			if how == "closes both ends" {
+				if runtime.GOOS == "windows" {
+					t.Skip("only a write tells that a pipe is closed")
+				}
+				quit = func() { out.Close() }
+			}
+			endless, started, _ := tooltest.Held("endless", pluginsdk.Read)
+			served := make(chan error)
+			go func() {
+				served <- ServeStdio(ctx, tooltest.Catalog(endless), "1", strings.NewReader(initialize+"\n"+callLine(1, "endless", "{}")), serverOut)
+			}()
+			running := <-started
+			(&pipe{t: t, out: bufio.NewReader(out)}).expect(`"name":"sidecar"`)
+			quit()
+			if err := <-served; err != nil || running.Err() == nil {
+				t.Errorf("ended with %v, and the call with %v", err, running.Err())
+			}
 		})
 	}
 }
