@@ -31,7 +31,6 @@ const (
 	maxNameLength = 100
 	maxTokens     = 1000
 	secretPrefix  = "scb_"
-	fileVersion   = 1
 )
 
 // The errors that are the caller's to fix. Any other is about the file.
@@ -57,9 +56,11 @@ type entry struct {
 }
 
 type file struct {
-	Version int     `json:"version"`
-	Tokens  []entry `json:"tokens"` // newest first
+	jsonfile.Version1
+	Tokens []entry `json:"tokens"` // newest first
 }
+
+func (f file) live() []entry { return slices.DeleteFunc(f.Tokens, entry.expired) }
 
 // index is the file as it was when stat was taken.
 type index struct {
@@ -161,27 +162,15 @@ func (s *Store) load() ([]entry, error) {
 	if err := jsonfile.Load(s.path, &content); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	return s.live(content)
+	return content.live(), nil
 }
 
 func (s *Store) update(change func(live []entry) ([]entry, error)) error {
 	defer s.index.Store(nil)
-	return jsonfile.Update(s.path, 0o600, func(content *file) error {
-		live, err := s.live(*content)
-		if err != nil {
-			return err
-		}
-		content.Version = fileVersion
-		content.Tokens, err = change(live)
+	return jsonfile.Update(s.path, 0o600, func(content *file) (err error) {
+		content.Tokens, err = change(content.live())
 		return err
 	})
-}
-
-func (s *Store) live(content file) ([]entry, error) {
-	if content.Version > fileVersion {
-		return nil, fmt.Errorf("%s has version %d, and this sidecar reads version %d: upgrade it", s.path, content.Version, fileVersion)
-	}
-	return slices.DeleteFunc(content.Tokens, entry.expired), nil
 }
 
 func hash(secret string) string {

@@ -159,7 +159,7 @@ func (tx Tx[R]) settle(id string) error {
 
 // writeLedger goes through the work folder, so that a crash leaves no stray file elsewhere.
 func (tx Tx[R]) writeLedger(id string, records map[string]R) error {
-	data, err := json.Marshal(ledger[R]{ledgerVersion, records}, json.Deterministic(true))
+	data, err := json.Marshal(ledger[R]{Records: records}, json.Deterministic(true))
 	if err != nil {
 		return err
 	}

@@ -26,8 +26,7 @@ const (
 	// SerialFile is the one file that a Store adds to a folder.
 	SerialFile = ".sidecar-install"
 	// ledgerDir has a character that ids do not.
-	ledgerDir     = ".@installs"
-	ledgerVersion = 1
+	ledgerDir = ".@installs"
 )
 
 var (
@@ -49,7 +48,7 @@ type Store[R any] struct {
 }
 
 type ledger[R any] struct {
-	Version int          `json:"version"`
+	jsonfile.Version1
 	Records map[string]R `json:"installs"`
 }
 
@@ -116,9 +115,9 @@ func (s Store[R]) readSerial(id string) (serial string, folderExists bool, err e
 func (s Store[R]) readLedger(id string) (map[string]R, error) {
 	var stored ledger[R]
 	err := jsonfile.Load(s.ledgerPath(id), &stored)
-	switch {
-	case stored.Version > ledgerVersion:
-		return nil, fmt.Errorf("%s has version %d, which a newer sidecar wrote: upgrade this one", s.ledgerPath(id), stored.Version)
+	switch _, newer := errors.AsType[*jsonfile.NewerError](err); {
+	case newer:
+		return nil, err
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, nil
 	case err == nil && len(stored.Records) == 0:

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -29,6 +30,8 @@ func explainSyntax(data []byte, err *jsontext.SyntacticError) string {
 		return "the text is not UTF-8: save the file as UTF-8"
 	case next == ',' && len(afterComma) > 0 && strings.ContainsRune("]}", rune(afterComma[0])):
 		return "JSON allows no comma before a closing bracket: remove it"
+	case next == '`':
+		return "this is a Markdown code fence, not JSON: remove the lines of backticks"
 	case next == '/' || next == '#':
 		return "JSON allows no comments: remove this one"
 	case strings.ContainsRune("'“”„‘’", next):
@@ -41,6 +44,8 @@ func explainType(err *json.SemanticError) string {
 	where := strings.ReplaceAll(strings.TrimPrefix(string(err.JSONPointer), "/"), "/", ".")
 	if where == "" {
 		where = "the document"
+	} else if index, err := strconv.Atoi(where); err == nil {
+		where = fmt.Sprint("item ", index+1)
 	}
 	if err.Err != nil || err.GoType == nil {
 		return fmt.Sprintf("%s is not valid: %v", where, err.Err)

@@ -77,10 +77,13 @@ func UTF8(data []byte) []byte {
 }
 
 // Decode parses data into v. Names match exactly, and a repeated name is an
-// error. A failure is an *Error.
+// error. A failure is an *Error or a *NewerError.
 func Decode(data []byte, v any) error {
 	data = UTF8(data)
 	err := json.Unmarshal(data, v)
+	if newer := checkVersion(data, v, err == nil); newer != nil {
+		return newer
+	}
 	if err == nil {
 		return nil
 	}
@@ -103,6 +106,8 @@ func Load(path string, v any) error {
 	err = Decode(data, v)
 	if located, ok := errors.AsType[*Error](err); ok {
 		located.File = path
+	} else if newer, ok := errors.AsType[*NewerError](err); ok {
+		newer.File = path
 	}
 	return err
 }

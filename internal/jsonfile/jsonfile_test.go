@@ -16,12 +16,13 @@ func TestDecode(t *testing.T) {
 		"":                                       "line 1: the file is empty",
 		"[\r\n\"a\",\r\n]":                       "line 2: JSON allows no comma",
 		"[\n// note\n]":                          "line 2: JSON allows no comments",
+		"```json\n[]\n```":                       "line 1: this is a Markdown code fence",
 		"[“a”]":                                  "line 1: JSON needs plain double quotes",
 		"['a']":                                  "line 1: JSON needs plain double quotes",
 		"[\"Fr\xe4ser\"]":                        "line 1: the text is not UTF-8",
 		"[\x00\"\x00a\x00\"\x00]\x00":            "line 1: the text is not UTF-8",
 		"[\n\"a\"":                               "line 2: the JSON ends too soon",
-		"[\n\"a\",\n1]":                          "line 3: 1 must be a string",
+		"[\n\"a\",\n1]":                          "line 3: item 2 must be a string",
 		"{\"enabled\": [\"com.example.first\"]}": "line 1: the document must be an array",
 	} {
 		var list []string
@@ -60,5 +61,31 @@ func TestUpdateKeepsAMalformedFile(t *testing.T) {
 	}
 	if _, err := ReadFile(path, 2); err == nil {
 		t.Error("a file over the limit was read")
+	}
+}
+
+func TestALaterVersionIsRefusedWhateverItsShape(t *testing.T) {
+	type names struct {
+		Version1
+		Names []string `json:"names"`
+	}
+	const newer = "has format version 2, and this sidecar reads version 1: upgrade the sidecar"
+	path := filepath.Join(t.TempDir(), "names.json")
+	for content, want := range map[string]string{
+		`{"names":["a"]}`:               "",
+		`{"version":1,"names":["a"]}`:   "",
+		`{"version":2,"names":["a"]}`:   newer,
+		`{"names":{"a":1},"version":2}`: newer,
+		`{"version":"2"}`:               "version must be a number",
+	} {
+		if err := WriteFile(path, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		err := Update(path, 0o600, func(*names) error { return nil })
+		after, _ := os.ReadFile(path)
+		if want == "" && (err != nil || !strings.HasPrefix(string(after), "{\n  \"version\": 1,")) ||
+			want != "" && (err == nil || !strings.HasPrefix(err.Error(), path) || !strings.HasSuffix(err.Error(), want) || string(after) != content) {
+			t.Errorf("%s gave %v, and became %s", content, err, after)
+		}
 	}
 }

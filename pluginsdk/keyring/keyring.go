@@ -14,8 +14,6 @@ import (
 	"github.com/pluginhost/pluginhost/internal/jsonfile"
 )
 
-const formatVersion = 1
-
 // Ring is the keys of one state directory. It reads its files on every call.
 type Ring struct{ ownPath, trustedPath string }
 
@@ -26,8 +24,8 @@ func Open(stateDir string) *Ring {
 }
 
 type ownFile struct {
-	Version int    `json:"version"`
-	Seed    string `json:"seed"`
+	jsonfile.Version1
+	Seed string `json:"seed"`
 }
 
 // Own returns our private key, and makes it on first use. A damaged key file
@@ -49,7 +47,7 @@ func (r *Ring) Own() (ed25519.PrivateKey, error) {
 	if err != nil {
 		return nil, err
 	}
-	file := ownFile{Version: formatVersion, Seed: base64.RawURLEncoding.EncodeToString(key.Seed())}
+	file := ownFile{Seed: base64.RawURLEncoding.EncodeToString(key.Seed())}
 	if err := jsonfile.Save(r.ownPath, file, 0o600); err != nil {
 		return nil, err
 	}
@@ -60,9 +58,6 @@ func (r *Ring) loadOwn() (ed25519.PrivateKey, error) {
 	const fix = "restore it from a backup, or delete it to get a new key"
 	var file ownFile
 	err := jsonfile.Load(r.ownPath, &file)
-	if newer := checkVersion(r.ownPath, file.Version); newer != nil {
-		return nil, newer
-	}
 	if _, malformed := errors.AsType[*jsonfile.Error](err); malformed {
 		return nil, fmt.Errorf("%s is damaged: %s", r.ownPath, fix) // the parser's message could quote the secret
 	}
@@ -74,11 +69,4 @@ func (r *Ring) loadOwn() (ed25519.PrivateKey, error) {
 		return nil, fmt.Errorf("%s holds no private key: %s", r.ownPath, fix)
 	}
 	return ed25519.NewKeyFromSeed(seed), nil
-}
-
-func checkVersion(path string, version int) error {
-	if version > formatVersion {
-		return fmt.Errorf("%s has format version %d, and this sidecar reads version %d: upgrade the sidecar", path, version, formatVersion)
-	}
-	return nil
 }

@@ -30,18 +30,14 @@ type Entry struct {
 }
 
 type trustedFile struct {
-	Version int            `json:"version"`
-	Keys    map[string]Key `json:"keys"`
+	jsonfile.Version1
+	Keys map[string]Key `json:"keys"`
 }
 
 // Trusted lists the trusted keys, sorted by name.
 func (r *Ring) Trusted() ([]Entry, error) {
 	var file trustedFile
-	err := jsonfile.Load(r.trustedPath, &file)
-	if newer := checkVersion(r.trustedPath, file.Version); newer != nil {
-		return nil, newer
-	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := jsonfile.Load(r.trustedPath, &file); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	entries := make([]Entry, 0, len(file.Keys))
@@ -115,10 +111,6 @@ func (r *Ring) Forget(name string) error {
 
 func (r *Ring) update(change func(map[string]Key) error) error {
 	return jsonfile.Update(r.trustedPath, 0o600, func(file *trustedFile) error {
-		if err := checkVersion(r.trustedPath, file.Version); err != nil {
-			return err
-		}
-		file.Version = formatVersion
 		if file.Keys == nil {
 			file.Keys = map[string]Key{}
 		}

@@ -18,7 +18,6 @@ import (
 
 const (
 	signatureFile    = "plugin.sig.json"
-	signatureVersion = 1
 	maxSignatureSize = 4 << 10
 	// signedPrefix keeps a signature that the same key made for another purpose from passing as a package's.
 	signedPrefix = "sidecar-package-v1:"
@@ -32,7 +31,7 @@ var (
 )
 
 type signature struct {
-	Version   int         `json:"version"`
+	jsonfile.Version1
 	Digest    string      `json:"digest"`
 	PublicKey keyring.Key `json:"publicKey"`
 	Signature string      `json:"signature"`
@@ -50,7 +49,7 @@ func digest(sums map[string]string) string {
 
 func sign(digest string, key ed25519.PrivateKey) ([]byte, error) {
 	signed := base64.RawURLEncoding.EncodeToString(ed25519.Sign(key, []byte(signedPrefix+digest)))
-	data, err := json.Marshal(signature{signatureVersion, digest, keyring.Public(key), signed}, jsontext.WithIndent("  "))
+	data, err := json.Marshal(signature{Digest: digest, PublicKey: keyring.Public(key), Signature: signed}, jsontext.WithIndent("  "))
 	return append(data, '\n'), err
 }
 
@@ -59,12 +58,11 @@ func verify(data []byte, digest string) (keyring.Key, error) {
 	var stated signature
 	err := jsonfile.Decode(data, &stated)
 	signed, _ := base64.RawURLEncoding.Strict().DecodeString(stated.Signature)
-	switch {
-	case stated.Version > signatureVersion:
-		err = fmt.Errorf("the package has format version %d, and this sidecar reads version %d: upgrade the sidecar", stated.Version, signatureVersion)
+	switch _, newer := errors.AsType[*jsonfile.NewerError](err); {
+	case newer:
 	case err != nil:
 		err = fmt.Errorf("%w: %s: %w", ErrBadSignature, signatureFile, err)
-	case stated.Version != signatureVersion:
+	case stated.Version != 1:
 		err = fmt.Errorf("%w: %s has no version", ErrBadSignature, signatureFile)
 	case stated.Digest != digest:
 		err = fmt.Errorf("%w: its files changed after it was signed, so get it again from its author", ErrBadSignature)

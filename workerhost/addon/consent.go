@@ -18,6 +18,7 @@ const maxProbeSeconds = 20
 
 // choices is addons.json. Its shape is aamio's, so other keys are kept.
 type choices struct {
+	jsonfile.Version1
 	Enabled []string           `json:"enabled"`
 	Consent map[string]consent `json:"consent,omitempty"`
 	Other   jsontext.Value     `json:",embed"`
@@ -46,7 +47,10 @@ func (r *Registry) choicesPath() string { return filepath.Join(r.config.DataDir,
 // readChoices returns no choices, never nil, with an error.
 func (r *Registry) readChoices() (*choices, error) {
 	var c choices
-	if err := jsonfile.Load(r.choicesPath(), &c); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	err := jsonfile.Load(r.choicesPath(), &c)
+	if _, newer := errors.AsType[*jsonfile.NewerError](err); newer {
+		return &choices{}, err
+	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return &choices{}, fmt.Errorf("%w (no add-on runs until this file is repaired or deleted)", err)
 	}
 	return &c, nil

@@ -2,7 +2,6 @@ package addon
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"net/netip"
 	"path/filepath"
@@ -12,11 +11,9 @@ import (
 	"github.com/pluginhost/pluginhost/internal/jsonfile"
 )
 
-const hostsVersion = 1
-
 // hostsFile is kept out of the add-ons' state directories, which are theirs to write.
 type hostsFile struct {
-	Version int                 `json:"version"`
+	jsonfile.Version1
 	Allowed map[string][]string `json:"allowed"`
 }
 
@@ -71,14 +68,7 @@ func (r *Registry) allowedHosts(a *Addon) ([]string, error) {
 	if err := jsonfile.Load(r.hostsPath(), &file); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	return file.Allowed[a.Name], r.checkHostsVersion(file)
-}
-
-func (r *Registry) checkHostsVersion(file hostsFile) error {
-	if file.Version > hostsVersion {
-		return fmt.Errorf("%s has format version %d, and this sidecar reads version %d: upgrade the sidecar", r.hostsPath(), file.Version, hostsVersion)
-	}
-	return nil
+	return file.Allowed[a.Name], nil
 }
 
 // runHostCommand answers allow, forget and list with the hosts that are then allowed.
@@ -98,9 +88,6 @@ func (r *Registry) setHost(a *Addon, host string, allow bool) error {
 		return refuse("invalid_host", "%.300q is not a host. %s", host, hostRule)
 	}
 	return jsonfile.Update(r.hostsPath(), 0o644, func(file *hostsFile) error {
-		if err := r.checkHostsVersion(*file); err != nil {
-			return err
-		}
 		hosts := slices.DeleteFunc(file.Allowed[a.Name], func(old string) bool { return old == canonical })
 		if allow {
 			hosts = append(hosts, canonical)
@@ -109,7 +96,7 @@ func (r *Registry) setHost(a *Addon, host string, allow bool) error {
 		if file.Allowed == nil {
 			file.Allowed = map[string][]string{}
 		}
-		file.Version, file.Allowed[a.Name] = hostsVersion, hosts
+		file.Allowed[a.Name] = hosts
 		return nil
 	})
 }
