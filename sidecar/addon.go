@@ -22,6 +22,7 @@ func addonCommand(a *app) *cobra.Command {
 		Example: "  sidecar addon enable hello\n  sidecar addon hello --help\n  sidecar addon hello greet --to Kari",
 		// An add-on's options are not ours: no SIDECAR_ variable may fill one in.
 		DisableFlagParsing: true,
+		ValidArgsFunction:  a.completeAddonLine,
 		Args: func(command *cobra.Command, arguments []string) error {
 			return line.parse(command.Flags(), arguments)
 		},
@@ -84,7 +85,7 @@ func addonEnableCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "enable NAME", Short: "Probe an add-on, and let it run as it is now", Args: cobra.ExactArgs(1),
 		Long:              "Probe an add-on, and let it run as it is now.\n\n" + addon.Warning,
-		ValidArgsFunction: a.completeAddon,
+		ValidArgsFunction: a.completeFirst(a.addonNames),
 		RunE: func(command *cobra.Command, arguments []string) error {
 			enabled, err := a.addons.Enable(command.Context(), arguments[0])
 			if err != nil {
@@ -104,7 +105,7 @@ func addonEnableCommand(a *app) *cobra.Command {
 func addonDisableCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "disable NAME", Short: "Stop an add-on from running", Args: cobra.ExactArgs(1),
-		ValidArgsFunction: a.completeAddon,
+		ValidArgsFunction: a.completeFirst(a.addonNames),
 		RunE: func(_ *cobra.Command, arguments []string) error {
 			if err := a.addons.Disable(arguments[0]); err != nil {
 				return addonError(err)
@@ -114,18 +115,6 @@ func addonDisableCommand(a *app) *cobra.Command {
 			return nil
 		},
 	}
-}
-
-func (a *app) completeAddon(command *cobra.Command, given []string, _ string) (names []string, _ cobra.ShellCompDirective) {
-	if len(given) == 0 && readVariables(command.Flags()) == nil && a.configure() == nil {
-		addons, _ := a.addons.List()
-		for _, found := range addons {
-			if found.Manifest != nil { // only then has its name been checked
-				names = append(names, found.Name)
-			}
-		}
-	}
-	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
 func addonError(err error) error {

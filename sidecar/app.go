@@ -29,7 +29,7 @@ type app struct {
 	logFormat, logLevel string
 	limits              workerhost.Limits
 
-	// configure sets these before any command runs. None of them has touched a file.
+	// prepare sets these before any command runs. None of them has touched a file.
 	log        *slog.Logger
 	audit      *audit.Log
 	meter      usage.Meter
@@ -51,7 +51,11 @@ func (a *app) addGlobalFlags(root *cobra.Command) {
 	_ = errors.Join(root.MarkPersistentFlagDirname("data-dir"), root.MarkPersistentFlagDirname("state-dir")) // both exist
 }
 
-func (a *app) configure() (err error) {
+// prepare takes a command's parsed flags and their variables, and makes the shared parts.
+func (a *app) prepare(command *cobra.Command) (err error) {
+	if err := readVariables(command.Flags()); err != nil {
+		return err
+	}
 	if a.dataDir == "" {
 		home, err := os.UserConfigDir()
 		if err != nil {

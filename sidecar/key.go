@@ -96,6 +96,7 @@ func keyTrustCommand(a *app) *cobra.Command {
 func keyForgetCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "forget NAME", Short: "Stop trusting a key", Args: cobra.ExactArgs(1),
+		ValidArgsFunction: a.completeFirst(a.keyNames),
 		RunE: func(_ *cobra.Command, arguments []string) error {
 			if err := keyring.Open(a.stateDir).Forget(arguments[0]); err != nil {
 				return keyError(err)

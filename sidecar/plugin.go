@@ -88,12 +88,7 @@ func noteOn(plugin loader.Status) string {
 func (a *app) onePlugin(use, summary string, run func(ctx context.Context, id string, rest []string) error) *cobra.Command {
 	return &cobra.Command{
 		Use: use, Short: summary, Args: cobra.ExactArgs(1),
-		ValidArgsFunction: func(_ *cobra.Command, given []string, _ string) (ids []string, _ cobra.ShellCompDirective) {
-			if len(given) == 0 && a.configure() == nil {
-				ids = a.files().Folders()
-			}
-			return ids, cobra.ShellCompDirectiveNoFileComp
-		},
+		ValidArgsFunction: a.completeFirst(a.pluginIDs),
 		RunE: func(command *cobra.Command, arguments []string) error {
 			id := arguments[0]
 			if err := a.openPlugins(loader.Config{Only: func(other string) bool { return loader.MayClash(id, other) }}); err != nil {

@@ -39,7 +39,7 @@ func run(ctx context.Context, arguments []string) int {
 	root := newRootCommand(a)
 	understood := false
 	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
-		err := errors.Join(readVariables(command.Flags()), command.ValidateRequiredFlags(), a.configure())
+		err := errors.Join(a.prepare(command), command.ValidateRequiredFlags())
 		understood = err == nil
 		return err
 	}
