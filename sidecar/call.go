@@ -18,7 +18,8 @@ func callCommand(a *app) *cobra.Command {
 	var approved bool
 	command := &cobra.Command{
 		Use: "call TOOL [JSON | -]", Short: "Call a tool once, and print its result", Args: cobra.RangeArgs(1, 2),
-		Example: `  sidecar call plugin_com_example_bolt_circle_bolt_circle '{"count":6,"diameter":80}'`,
+		Example:           `  sidecar call plugin_com_example_bolt_circle_bolt_circle '{"count":6,"diameter":80}'`,
+		ValidArgsFunction: a.completeFirst(a.toolNames),
 		RunE: func(command *cobra.Command, arguments []string) error {
 			input, err := jsonArgument(arguments, 1)
 			if err != nil {
@@ -45,7 +46,7 @@ func (a *app) call(ctx context.Context, name string, input []byte, approved bool
 		}
 		return rejection
 	}}
-	result, err := a.catalog.Call(ctx, caller, name, input)
+	result, err := a.catalog.Call(ctx, a.audit.Witness(caller), name, input)
 	switch {
 	case err != nil:
 		return refusal(fmt.Errorf("%w: %s", err, a.hintFor(name, caller)))

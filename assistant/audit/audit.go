@@ -3,6 +3,7 @@
 package audit
 
 import (
+	"context"
 	"fmt"
 	"log/slog"
 	"path/filepath"
@@ -18,6 +19,7 @@ type Action string
 
 // The actions.
 const (
+	Approve     Action = "approve"
 	Install     Action = "install"
 	Uninstall   Action = "uninstall"
 	Enable      Action = "enable"
@@ -49,7 +51,9 @@ type Event struct {
 	Kind, Subject string
 	// Interface and Who are those of catalog.Caller. They are empty for what the sidecar does itself.
 	Interface, Who string
-	// Detail is a version, a signer or a cause. It must hold no secret.
+	// Tool is the tool that was approved.
+	Tool string
+	// Detail is a version, a signer, a digest or a cause. It must hold no secret.
 	Detail string
 }
 
@@ -60,7 +64,7 @@ const (
 )
 
 // Log is safe for concurrent use, and several processes may share its folder.
-// Its methods never wait for the disk, but for Flush. A nil Log records nothing.
+// Its methods never wait for the disk, but for Flush and an approval. A nil Log records nothing.
 type Log struct {
 	logger *slog.Logger
 	// A flood of read calls must not push out the rare lines that matter most, so each has its own files.
@@ -114,6 +118,21 @@ func (l *Log) Call(record catalog.Record) {
 		l.pending = true
 		time.AfterFunc(batchDelay, l.flushScheduled)
 	}
+}
+
+// Witness returns a caller whose approvals are written before their calls run,
+// so that a write leaves a trace even if the process does not outlive it.
+func (l *Log) Witness(caller catalog.Caller) catalog.Caller {
+	ask := caller.Approve
+	caller.Approve = func(ctx context.Context, tool *catalog.Tool, arguments []byte) error {
+		if err := ask(ctx, tool, arguments); err != nil {
+			return err
+		}
+		l.Record(Event{Action: Approve, Kind: string(tool.Origin), Subject: tool.Owner, Interface: caller.Interface, Who: caller.Who, Tool: tool.Name, Detail: tool.Digest})
+		l.Flush()
+		return nil
+	}
+	return caller
 }
 
 // Record records an event.

@@ -60,6 +60,7 @@ func appendEvent(line []byte, at time.Time, event Event) []byte {
 	line = appendField(line, "who", event.Who)
 	line = appendField(line, "kind", event.Kind)
 	line = appendField(line, "subject", event.Subject)
+	line = appendField(line, "tool", event.Tool)
 	line = appendField(line, "detail", event.Detail)
 	return append(line, "}\n"...)
 }

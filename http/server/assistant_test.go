@@ -5,12 +5,16 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"log/slog"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/pluginhost/pluginhost/assistant/audit"
 	"github.com/pluginhost/pluginhost/assistant/catalog"
 	"github.com/pluginhost/pluginhost/assistant/chat"
 	"github.com/pluginhost/pluginhost/assistant/chat/modeltest"
@@ -125,6 +129,21 @@ func TestNoPathRunsAWriteWithoutItsOwnApproval(t *testing.T) {
 	tools.Set(catalog.Plugin, save("2"))
 	s.reply(beforeReload, "once").expect(t, 200)
 	expect(catalog.Refused, 1)
+}
+
+func TestAnApprovalIsOnDiskBeforeItsCallRuns(t *testing.T) {
+	state := t.TempDir()
+	save := tooltest.New("save", pluginsdk.Write, func(context.Context, []byte) ([]byte, error) {
+		return os.ReadFile(filepath.Join(state, "audit", "events.jsonl")) // one line, which is JSON
+	})
+	save.Digest = "d1"
+	s := start(t, Config{Catalog: tooltest.Catalog(save), Audit: audit.Open(state, slog.Default())})
+	turn := s.beginTurn(callsPath, saveCall)
+	s.reply(turn.until(chat.PermissionRequest), "once").expect(t, 200)
+	const want = `"event":"approve","interface":"console","who":"owner","kind":"plugin","subject":"com.example.test","tool":"save","detail":"d1"}`
+	if seen := string(turn.until(chat.ToolResult).Result); !strings.HasSuffix(seen, want) {
+		t.Errorf("the tool saw %s", seen)
+	}
 }
 
 func TestChatOverHTTP(t *testing.T) {
