@@ -10,15 +10,20 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/pluginhost/pluginhost/internal/jsonfile"
 )
 
-// TestTutorial follows the page as a reader would. A block marked file=NAME is
+func TestTheReadme(t *testing.T)   { follow(t, "../README.md") }
+func TestTheTutorial(t *testing.T) { follow(t, "../docs/writing-plugins.md") }
+
+// follow does what a reader of a page would. A block marked file=NAME is
 // saved, and each command of a console block must print the lines below it.
-func TestTutorial(t *testing.T) {
+func follow(t *testing.T, path string) {
 	if runtime.GOOS == "windows" {
-		t.Skip("the tutorial's commands are for a POSIX shell")
+		t.Skip("the page's commands are for a POSIX shell")
 	}
-	page, err := os.ReadFile("../docs/writing-plugins.md")
+	page, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -27,9 +32,7 @@ func TestTutorial(t *testing.T) {
 	for _, block := range regexp.MustCompile("(?ms)^```(\\w+) ?([^\n]*)\n(.*?)^```").FindAllStringSubmatch(string(page), -1) {
 		language, mark, body := block[1], block[2], block[3]
 		if name, ok := strings.CutPrefix(mark, "file="); ok {
-			if err := os.WriteFile(filepath.Join(work, name), []byte(body), 0o600); err != nil {
-				t.Fatal(err)
-			}
+			mustDo(t, jsonfile.WriteFile(filepath.Join(work, name), []byte(body), 0o600))
 		}
 		if language != "console" {
 			continue
