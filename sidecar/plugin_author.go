@@ -13,6 +13,7 @@ import (
 	"github.com/pluginhost/pluginhost/assistant/author"
 	"github.com/pluginhost/pluginhost/assistant/chat/model"
 	"github.com/pluginhost/pluginhost/http/server"
+	"github.com/pluginhost/pluginhost/http/token"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 )
 
@@ -100,6 +101,7 @@ func pluginDevCommand(a *app) *cobra.Command {
 		}
 		plugin := &author.Served{Catalog: a.catalog}
 		config.Plugins, config.Catalog, config.Usage, config.Logger, config.Version = plugin, a.catalog, &a.meter, a.log, version()
+		config.BridgeTokens = token.New(a.stateDir)
 		config.DrainTimeout = time.Second // an author who stops it does not want to wait
 		s, err := server.Listen(config)
 		if err != nil {
@@ -130,5 +132,9 @@ func (a *app) installIfNew(ctx context.Context, id string) error {
 	if manifest, _ := pluginsdk.ReadManifest(id); manifest == nil || manifest.ID != id || !manifest.Dev {
 		return nil
 	}
-	return a.install(ctx, id, `That is a copy: after an edit, run "sidecar plugin install ./%s".`)
+	p, err := a.readPackage(id)
+	if err != nil {
+		return err
+	}
+	return a.install(ctx, id, p, `That is a copy: after an edit, run "sidecar plugin install ./%s".`)
 }

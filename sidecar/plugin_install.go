@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pluginhost/pluginhost/assistant/audit"
+	"github.com/pluginhost/pluginhost/assistant/author"
 	"github.com/pluginhost/pluginhost/assistant/loader"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/pluginsdk/keyring"
@@ -19,30 +20,39 @@ func pluginInstallCommand(a *app) *cobra.Command {
 	return a.withLimits(&cobra.Command{
 		Use: "install FILE|DIR", Short: `Install or upgrade a signed package, or a folder that says "dev": true`, Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, arguments []string) error {
-			if err := a.openPlugins(loader.Config{}); err != nil {
+			p, err := a.readPackage(arguments[0])
+			if err != nil {
 				return err
 			}
-			return a.install(command.Context(), arguments[0], `It is disabled until you run "sidecar plugin enable %s".`)
+			if err := a.openPlugins(loader.Config{Only: func(id string) bool { return id == p.Manifest.ID }}); err != nil {
+				return err
+			}
+			return a.install(command.Context(), arguments[0], p, `It is disabled until you run "sidecar plugin enable %s".`)
 		},
 	})
 }
 
-func (a *app) readPackage(source string) (*pack.Package, error) {
-	if info, err := os.Stat(source); err == nil && info.IsDir() {
-		return pack.ReadFolder(source, a.dataDir, a.stateDir)
+func notInstalled(source string, cause error) error {
+	return refusal(fmt.Errorf("%s was not installed: %w", source, cause))
+}
+
+func (a *app) readPackage(source string) (p *pack.Package, err error) {
+	if info, missing := os.Stat(source); missing == nil && info.IsDir() {
+		p, err = pack.ReadFolder(source, a.dataDir, a.stateDir)
+	} else {
+		p, err = pack.ReadArchive(source, keyring.Open(a.stateDir))
 	}
-	return pack.ReadArchive(source, keyring.Open(a.stateDir))
+	if err != nil {
+		return nil, notInstalled(source, err)
+	}
+	return p, nil
 }
 
 // install needs openPlugins. After a first install it says next, with the id in place of %s.
-func (a *app) install(ctx context.Context, source, next string) error {
-	p, err := a.readPackage(source)
-	if err != nil {
-		return refusal(fmt.Errorf("%s was not installed: %w", source, err))
-	}
-	previous, err := a.plugins.Install(ctx, p)
+func (a *app) install(ctx context.Context, source string, p *pack.Package, next string) error {
+	previous, err := author.Install(ctx, a.plugins, p, a.limits)
 	if _, faulty := errors.AsType[pluginsdk.Problems](err); faulty || errors.Is(err, pack.ErrUnsigned) || errors.Is(err, pack.ErrOtherSigner) || errors.Is(err, pack.ErrOccupied) {
-		return refusal(fmt.Errorf("%s was not installed: %w", source, err))
+		return notInstalled(source, err)
 	} else if err != nil {
 		return err
 	}

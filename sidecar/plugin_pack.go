@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pluginhost/pluginhost/assistant/author"
 	"github.com/pluginhost/pluginhost/internal/jsonfile"
 	"github.com/pluginhost/pluginhost/pluginsdk/keyring"
 	"github.com/pluginhost/pluginhost/pluginsdk/pack"
-	"github.com/pluginhost/pluginhost/workerhost"
 )
 
 func pluginPackCommand(a *app) *cobra.Command {
@@ -26,17 +26,12 @@ func pluginPackCommand(a *app) *cobra.Command {
 }
 
 func (a *app) pack(ctx context.Context, dir, out string) error {
-	host, err := workerhost.New(workerhost.Config{Limits: a.limits})
-	if err != nil {
-		return err
-	}
-	defer host.Close(ctx)
 	p, err := pack.ReadFolder(dir, out, a.dataDir, a.stateDir)
 	if err != nil {
 		return refusal(fmt.Errorf("%s was not packed: %w", dir, err))
 	}
-	if err := p.Inspect(func(packed string) error { return host.Compile(ctx, packed) }); err != nil {
-		return refusal(fmt.Errorf("%s was not packed, because its files, without the hidden ones, do not compile: %w", dir, err))
+	if err := author.TryLoading(ctx, p, a.limits); err != nil {
+		return refusal(fmt.Errorf("%s was not packed, because its files, without the hidden ones, do not load: %w", dir, err))
 	}
 	key, err := keyring.Open(a.stateDir).Own()
 	if err != nil {
