@@ -1,0 +1,3 @@
+let config
+export const activate = (ctx) => { config = ctx.config }
+export const aiTools = { config: () => config }

@@ -1,0 +1,1 @@
+export const activate = ({ pluginRoot }) => pluginRoot.append("Hello")
