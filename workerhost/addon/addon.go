@@ -71,6 +71,9 @@ func (r *Registry) load(found installation, choices *choices) *Addon {
 	if agreed.Name != "" {
 		a.Name = agreed.Name
 	}
+	if a.Dir == "" && filepath.IsAbs(a.Package) && isFile(filepath.Join(a.Package, manifestFile)) {
+		return a.set(Missing, "this process's AAMIO_ADDONS does not name %s: add it there, also in an MCP client's configuration", a.Package)
+	}
 	info, err := os.Stat(a.Dir)
 	if a.Dir == "" || errors.Is(err, fs.ErrNotExist) {
 		return a.set(Missing, "%s was not found: install it, or name its folder in AAMIO_ADDONS", a.Package)

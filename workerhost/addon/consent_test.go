@@ -3,6 +3,7 @@ package addon
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -78,9 +79,19 @@ func TestDisableWorksOnBrokenAndMissing(t *testing.T) {
 		_, err := r.Enable(t.Context(), "lab")
 		wantReason(t, err, "addon_"+string(state), "")
 		check(t, r.Disable("lab"))
-		if saved := strings.Join(strings.Fields(read(t, r.choicesPath())), ""); saved != `{"enabled":[]}` {
+		if saved := strings.Join(strings.Fields(read(t, r.choicesPath())), ""); saved != `{"version":1,"enabled":[]}` {
 			t.Errorf("%s: addons.json is %s", state, saved)
 		}
+	}
+}
+
+func TestAFolderThatThisProcessIsNotToldOfIsExplained(t *testing.T) {
+	r, _ := openLab(t, Config{})
+	t.Setenv("AAMIO_ADDONS", "")
+	if listed, err := r.List(); err != nil || !slices.ContainsFunc(listed, func(a *Addon) bool {
+		return a.State == Missing && strings.Contains(a.Reason, "AAMIO_ADDONS does not name")
+	}) {
+		t.Errorf("got %+v, %v", listed, err)
 	}
 }
 
