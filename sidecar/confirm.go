@@ -11,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/pluginhost/pluginhost/assistant/catalog"
+	"github.com/pluginhost/pluginhost/internal/plaintext"
 )
 
 var (
@@ -24,7 +25,7 @@ func askOnTerminal(ctx context.Context, tool *catalog.Tool, arguments []byte) er
 		return errNoTerminal
 	}
 	say("%s, of the %s %s (%s), can change things. Its arguments:", tool.Name, tool.Origin, tool.OwnerName, tool.Owner)
-	fmt.Fprintf(os.Stderr, "%s\nRun it once? [y/N] ", indentJSON(arguments))
+	fmt.Fprintf(os.Stderr, "%s\nRun it once? [y/N] ", plaintext.Reveal(indentJSON(arguments)))
 	answer, err := readLine(ctx, os.Stdin)
 	if answer = strings.ToLower(answer); err != nil || answer != "y" && answer != "yes" {
 		return errDeclined

@@ -5,20 +5,25 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
 // Line escapes control characters, line breaks and direction overrides. The
 // escapes are JSON's, so compact JSON keeps its meaning.
-func Line(s string) string { return escape(s, "") }
+func Line(s string) string { return escape(s, "", false) }
 
 // Block is Line that leaves line feeds and tabs alone.
-func Block(s string) string { return escape(s, "\n\t") }
+func Block(s string) string { return escape(s, "\n\t", false) }
 
-func escape(s, allowed string) string {
+// Reveal is Block that also spells out invisible characters, for text that a person approves.
+func Reveal(s string) string { return escape(s, "\n\t", true) }
+
+func escape(s, allowed string, reveal bool) string {
 	unsafe := func(r rune) bool {
 		active := unicode.IsControl(r) || r == '\u2028' || r == '\u2029' || r > unicode.MaxASCII && unicode.Is(unicode.Bidi_Control, r)
-		return active && !strings.ContainsRune(allowed, r)
+		hidden := reveal && unicode.In(r, unicode.Cf, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
+		return (active || hidden) && !strings.ContainsRune(allowed, r)
 	}
 	s = strings.ToValidUTF8(s, "\uFFFD")
 	if !strings.ContainsFunc(s, unsafe) {
@@ -32,7 +37,9 @@ func escape(s, allowed string) string {
 		case r == '\n':
 			out.WriteString(`\n`)
 		default:
-			fmt.Fprintf(&out, `\u%04x`, r)
+			for _, unit := range utf16.AppendRune(nil, r) {
+				fmt.Fprintf(&out, `\u%04x`, unit)
+			}
 		}
 	}
 	return out.String()

@@ -18,6 +18,12 @@ func TestEscapes(t *testing.T) {
 	}
 }
 
+func TestRevealShowsWhatIsInvisible(t *testing.T) {
+	if got, want := Reveal("ä🔧\u200b\u3164\ufe0f\U000E0041\x1b\n"), `ä🔧\u200b\u3164\ufe0f\udb40\udc41\u001b`+"\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestCut(t *testing.T) {
 	length := func(s string) int { return len(utf16.Encode([]rune(s))) }
 	rapid.Check(t, func(t *rapid.T) {
