@@ -10,6 +10,7 @@ import (
 	"os/user"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -63,10 +64,10 @@ func (a *app) prepare(command *cobra.Command) (err error) {
 		}
 		a.dataDir = filepath.Join(home, "sidecar")
 	}
-	if a.dataDir, err = filepath.Abs(a.dataDir); err != nil {
+	if a.dataDir, err = folder("--data-dir", a.dataDir); err != nil {
 		return err
 	}
-	if a.stateDir, err = filepath.Abs(cmp.Or(a.stateDir, a.dataDir)); err != nil {
+	if a.stateDir, err = folder("--state-dir", cmp.Or(a.stateDir, a.dataDir)); err != nil {
 		return err
 	}
 	if a.log, err = newLogger(a.logFormat, a.logLevel); err != nil {
@@ -82,6 +83,21 @@ func (a *app) prepare(command *cobra.Command) (err error) {
 	a.addonTools = addontools.New(a.addons, a.catalog, a.log)
 	a.onClose(a.addons.Close)
 	return checkLimits(a.limits)
+}
+
+// folder makes a flag's path absolute. It expands ~, because an MCP client starts us without a shell.
+func folder(flag, path string) (string, error) {
+	if rest, ok := strings.CutPrefix(filepath.ToSlash(path)+"/", "~/"); ok {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return "", fmt.Errorf("%s: %w", flag, err)
+		}
+		path = filepath.Join(home, rest)
+	}
+	if info, err := os.Stat(path); err == nil && !info.IsDir() {
+		return "", fmt.Errorf("%s must be a folder, and %s is a file", flag, path)
+	}
+	return filepath.Abs(path)
 }
 
 // onClose adds a step to the exit. Steps run in reverse order.

@@ -29,6 +29,10 @@ func newRootCommand(a *app) *cobra.Command {
 	root.Version = version()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	a.addGlobalFlags(root)
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		refuseUnknown(completion)
+	}
 	return root
 }
 
@@ -74,24 +78,28 @@ func readVariables(flags *pflag.FlagSet) (err error) {
 	return err
 }
 
-// group is a command that only holds others. Cobra would answer an unknown one with help and success.
+// group is a command that only holds others.
 func group(name, summary string, commands ...*cobra.Command) *cobra.Command {
-	command := &cobra.Command{
-		Use: name, Short: summary, SuggestionsMinimumDistance: 2,
-		Args: func(command *cobra.Command, arguments []string) error {
-			if len(arguments) == 0 {
-				return nil
-			}
-			err := fmt.Errorf("unknown command %q", arguments[0])
-			if similar := command.SuggestionsFor(arguments[0]); len(similar) > 0 {
-				err = fmt.Errorf("%w; did you mean %q?", err, similar[0])
-			}
-			return err
-		},
-		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
-	}
+	command := &cobra.Command{Use: name, Short: summary}
 	command.AddCommand(commands...)
+	refuseUnknown(command)
 	return command
+}
+
+// refuseUnknown fails an unknown subcommand, which Cobra would answer with help and success.
+func refuseUnknown(command *cobra.Command) {
+	command.SuggestionsMinimumDistance = 2
+	command.RunE = func(*cobra.Command, []string) error { return command.Help() }
+	command.Args = func(_ *cobra.Command, arguments []string) error {
+		if len(arguments) == 0 {
+			return nil
+		}
+		err := fmt.Errorf("unknown command %q", arguments[0])
+		if similar := command.SuggestionsFor(arguments[0]); len(similar) > 0 {
+			err = fmt.Errorf("%w; did you mean %q?", err, similar[0])
+		}
+		return err
+	}
 }
 
 // exitError sets the exit status. Any other error gives 1.
