@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/pluginhost/pluginhost/assistant/audit"
 	"github.com/pluginhost/pluginhost/internal/plaintext"
 	"github.com/pluginhost/pluginhost/workerhost/addon"
 )
@@ -108,7 +109,11 @@ func (a *app) runAddon(ctx context.Context, line addonLine) (addon.Answer, error
 			return addon.Answer{}, &addon.Refusal{Reason: addon.InvalidArguments, Fix: fmt.Sprintf("%v. Usage: sidecar addon %s %s", err, found.Name, synopsis(line.command, command))}
 		}
 	}
-	return a.addons.RunCommand(ctx, found, line.command, values)
+	answer, err := a.addons.RunCommand(ctx, found, line.command, values)
+	if err == nil && found.Manifest.ChangesHosts(line.command) {
+		a.recordChange(audit.Configure, "addon", found.Name, line.command+" "+values["host"])
+	}
+	return answer, err
 }
 
 func printAnswer(answer addon.Answer, err error) error {

@@ -19,8 +19,13 @@ type hostsFile struct {
 
 func (r *Registry) hostsPath() string { return filepath.Join(r.config.DataDir, "addon-hosts.json") }
 
+// ChangesHosts reports whether a command edits the add-on's allowed hosts.
+func (m *Manifest) ChangesHosts(command string) bool {
+	return m.restrictsHosts() && (command == "allow" || command == "forget")
+}
+
 func (m *Manifest) isHostCommand(name string) bool {
-	return m.restrictsHosts() && (name == "allow" || name == "forget" || name == "list")
+	return m.ChangesHosts(name) || m.restrictsHosts() && name == "list"
 }
 
 func (m *Manifest) addHostCommands() {
