@@ -36,8 +36,11 @@ func pluginListCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use: "list", Short: "List the data directory's plugins, and say why one is not loaded", Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			if err := a.loadTools(command.Context(), loader.Config{}); err != nil {
+			if err := a.openPlugins(loader.Config{}); err != nil {
 				return err
+			}
+			if a.plugins.Sync(command.Context()); command.Context().Err() != nil {
+				return command.Context().Err()
 			}
 			plugins, listErr := a.plugins.List()
 			if listErr != nil {

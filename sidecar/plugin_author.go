@@ -13,7 +13,6 @@ import (
 	"github.com/pluginhost/pluginhost/assistant/author"
 	"github.com/pluginhost/pluginhost/assistant/chat/model"
 	"github.com/pluginhost/pluginhost/http/server"
-	"github.com/pluginhost/pluginhost/http/token"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 )
 
@@ -93,19 +92,15 @@ func pluginDevCommand(a *app) *cobra.Command {
 		if _, err := pluginsdk.ReadManifest(bench.Dir); errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		if config.Model, err = openModel(); err != nil && !errors.Is(err, model.ErrNotSet) {
-			return refusal(err)
-		}
-		if config.Token, err = server.LoadToken("", a.stateDir); err != nil {
-			return refusal(err)
+		if err := a.wireServer(&config, openModel, ""); err != nil {
+			return err
 		}
 		plugin := &author.Served{Catalog: a.catalog}
-		config.Plugins, config.Catalog, config.Usage, config.Logger, config.Version = plugin, a.catalog, &a.meter, a.log, version()
-		config.BridgeTokens = token.New(a.stateDir)
+		config.Plugins = plugin
 		config.DrainTimeout = time.Second // an author who stops it does not want to wait
 		s, err := server.Listen(config)
 		if err != nil {
-			return err
+			return refusal(err)
 		}
 		a.announce(s, bench.Dir, config.Token)
 		ctx, cancel := context.WithCancel(ctx)

@@ -29,12 +29,9 @@ func serveCommand(a *app) *cobra.Command {
 		Long: "Serve the HTTP API, MCP and the console.\n\n" +
 			"The token is the content of --token-file, or SIDECAR_TOKEN, or else is made in the state directory.\n" +
 			"SIGTERM or Ctrl-C lets the calls under way finish; a second one ends the process at once.",
-		RunE: func(command *cobra.Command, _ []string) (err error) {
-			if config.Model, err = openModel(); err != nil && !errors.Is(err, model.ErrNotSet) {
-				return refusal(err)
-			}
-			if config.Token, err = server.LoadToken(tokenFile, a.stateDir); err != nil {
-				return refusal(err)
+		RunE: func(command *cobra.Command, _ []string) error {
+			if err := a.wireServer(&config, openModel, tokenFile); err != nil {
+				return err
 			}
 			return a.serve(command.Context(), config, loader.Config{Watch: !noWatch})
 		},
@@ -52,6 +49,19 @@ func serveCommand(a *app) *cobra.Command {
 	return a.withLimits(command)
 }
 
+// wireServer gives config the parts that "serve" and "plugin dev" share.
+func (a *app) wireServer(config *server.Config, openModel func() (*model.Client, error), tokenFile string) (err error) {
+	if config.Model, err = openModel(); err != nil && !errors.Is(err, model.ErrNotSet) {
+		return refusal(err)
+	}
+	if config.Token, err = server.LoadToken(tokenFile, a.stateDir); err != nil {
+		return refusal(err)
+	}
+	config.Catalog, config.Audit, config.Usage = a.catalog, a.audit, &a.meter
+	config.BridgeTokens, config.Logger, config.Version = token.New(a.stateDir), a.log, version()
+	return nil
+}
+
 // serve answers health checks at once, and loads the tools meanwhile.
 func (a *app) serve(ctx context.Context, config server.Config, loading loader.Config) error {
 	if err := a.openPlugins(loading); err != nil {
@@ -61,10 +71,8 @@ func (a *app) serve(ctx context.Context, config server.Config, loading loader.Co
 		config.DrainTimeout = max(a.limits.WithDefaults().ToolTimeout, addon.MaxDeadline) + 5*time.Second
 	}
 	loaded := make(chan struct{})
-	config.Loaded, config.Logger, config.Version = loaded, a.log, version()
-	config.Catalog, config.Audit, config.Usage = a.catalog, a.audit, &a.meter
+	config.Loaded = loaded
 	config.Plugins, config.Addons, config.BrowserPlugins = a.plugins, a.addonTools, browserplugin.Open(a.dataDir, a.audit, a.log)
-	config.BridgeTokens = token.New(a.stateDir)
 	s, err := server.Listen(config)
 	if err != nil {
 		return refusal(err)

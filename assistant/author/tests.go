@@ -19,8 +19,8 @@ import (
 	"github.com/pluginhost/pluginhost/workerhost"
 )
 
-// ErrNoTests is a run in which there was nothing to pass or fail.
-var ErrNoTests = errors.New("no tests")
+// errNoTests is a run in which there was nothing to pass or fail.
+var errNoTests = errors.New("no tests")
 
 // Tally counts tests. A file that does not load is one failure.
 type Tally struct{ Passed, Failed, Skipped int }
@@ -42,7 +42,7 @@ func (b *Bench) Test(ctx context.Context, filter string) (Tally, error) {
 		return Tally{}, err
 	}
 	if files == nil {
-		return Tally{}, fmt.Errorf("%w: %s has no *.test.js or *.test.ts", ErrNoTests, b.Dir)
+		return Tally{}, fmt.Errorf("%w: %s has no *.test.js or *.test.ts", errNoTests, b.Dir)
 	}
 	began, run := time.Now(), testRun{Bench: b, manifest: manifest, filter: filter}
 	for _, file := range files {
@@ -51,7 +51,7 @@ func (b *Bench) Test(ctx context.Context, filter string) (Tally, error) {
 		}
 	}
 	if run.Tally == (Tally{}) {
-		return run.Tally, fmt.Errorf("%w: none has %q in its name", ErrNoTests, filter)
+		return run.Tally, fmt.Errorf("%w: none has %q in its name", errNoTests, filter)
 	}
 	b.say("%d passed, %d failed, %d skipped in %s", run.Passed, run.Failed, run.Skipped, since(began))
 	return run.Tally, nil

@@ -87,7 +87,7 @@ func TestUnknownRoutesAndLargeHeaders(t *testing.T) {
 }
 
 func TestAGeneratedTokenIsPrivateAndShared(t *testing.T) {
-	t.Setenv(TokenVariable, "")
+	t.Setenv(tokenVariable, "")
 	dir := filepath.Join(t.TempDir(), "state")
 	tokens := make([]Token, 8)
 	var group sync.WaitGroup
@@ -108,7 +108,7 @@ func TestAGeneratedTokenIsPrivateAndShared(t *testing.T) {
 func TestTokenSources(t *testing.T) {
 	dir := t.TempDir()
 	file := filepath.Join(dir, "secret")
-	t.Setenv(TokenVariable, "from-variable\n")
+	t.Setenv(tokenVariable, "from-variable\n")
 	if token, err := LoadToken("", dir); err != nil || token.Secret != "from-variable" {
 		t.Errorf("from the variable: %v, %v", token, err)
 	}

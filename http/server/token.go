@@ -13,23 +13,23 @@ import (
 	"github.com/pluginhost/pluginhost/internal/jsonfile"
 )
 
-// TokenVariable names the environment variable that may hold the token.
-const TokenVariable = "SIDECAR_TOKEN"
+// tokenVariable names the environment variable that may hold the token.
+const tokenVariable = "SIDECAR_TOKEN"
 
 // Token is the owner's credential, which opens every route.
 type Token struct {
 	Secret string
-	// File holds the secret. It is empty when the secret came from TokenVariable.
+	// File holds the secret. It is empty when the secret came from tokenVariable.
 	File string
 }
 
 // LoadToken takes the token from file if one is named, else from
-// TokenVariable, else from <stateDir>/token, which it makes on first use.
+// tokenVariable, else from <stateDir>/token, which it makes on first use.
 func LoadToken(file, stateDir string) (Token, error) {
 	if file != "" {
 		return readToken(file)
 	}
-	if secret := os.Getenv(TokenVariable); secret != "" {
+	if secret := os.Getenv(tokenVariable); secret != "" {
 		return checkToken(Token{Secret: secret})
 	}
 	file = filepath.Join(stateDir, "token")
@@ -37,7 +37,7 @@ func LoadToken(file, stateDir string) (Token, error) {
 		return token, err
 	}
 	if err := generateToken(file); err != nil {
-		return Token{}, fmt.Errorf("cannot store a token (%w): set %s, or name a writable --state-dir", err, TokenVariable)
+		return Token{}, fmt.Errorf("cannot store a token (%w): set %s, or name a writable --state-dir", err, tokenVariable)
 	}
 	return readToken(file)
 }
@@ -78,7 +78,7 @@ func (t Token) matches(secret string) bool {
 // Where tells a person where to find the token.
 func (t Token) Where() string {
 	if t.File == "" {
-		return "the sidecar's " + TokenVariable + " variable"
+		return "the sidecar's " + tokenVariable + " variable"
 	}
 	return "the file " + t.File
 }

@@ -19,7 +19,7 @@ import (
 // The limits of one archive. MaxFiles bounds its folders too.
 const (
 	MaxPacked   = 50 << 20
-	MaxUnpacked = 200 << 20
+	maxUnpacked = 200 << 20
 	MaxFiles    = 10_000
 )
 
@@ -30,7 +30,7 @@ var ErrTooLarge = errors.New("too large")
 var ErrPackedSize = fmt.Errorf("%w: an archive may be at most %d MiB", ErrTooLarge, MaxPacked>>20)
 
 var (
-	errUnpackedSize = fmt.Errorf("%w: the files may add up to at most %d MiB", ErrTooLarge, MaxUnpacked>>20)
+	errUnpackedSize = fmt.Errorf("%w: the files may add up to at most %d MiB", ErrTooLarge, maxUnpacked>>20)
 	errFileCount    = fmt.Errorf("%w: there may be at most 10,000 files, and as many folders", ErrTooLarge)
 )
 
@@ -52,7 +52,7 @@ type file struct {
 // newTree checks the limits, and then reads every file once.
 func newTree(files map[string]*file) (*Tree, error) {
 	tree := &Tree{files: files, buffer: make([]byte, 32<<10)}
-	room := int64(MaxUnpacked)
+	room := int64(maxUnpacked)
 	for _, f := range files {
 		if f.size < 0 || f.size > room {
 			return nil, errUnpackedSize

@@ -19,7 +19,7 @@ import (
 
 // The defaults of Config.
 const (
-	DefaultBaseURL = "https://api.openai.com/v1"
+	defaultBaseURL = "https://api.openai.com/v1"
 	DefaultTimeout = 5 * time.Minute
 )
 
@@ -30,7 +30,7 @@ var ErrNotSet = errors.New("no model is set: give --model and --base-url (or SID
 // Config says where the model is.
 type Config struct {
 	Model string
-	// BaseURL usually ends in /v1. With an APIKey, the default is DefaultBaseURL.
+	// BaseURL usually ends in /v1. With an APIKey, the default is defaultBaseURL.
 	BaseURL string
 	// APIKey goes to that server and nowhere else: errors never hold it.
 	APIKey string
@@ -52,7 +52,7 @@ func New(config Config) (*Client, error) {
 		return nil, ErrNotSet
 	}
 	if config.BaseURL == "" {
-		config.BaseURL = DefaultBaseURL
+		config.BaseURL = defaultBaseURL
 	}
 	if config.Timeout <= 0 {
 		config.Timeout = DefaultTimeout
