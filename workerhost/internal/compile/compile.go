@@ -23,7 +23,8 @@ type Request struct {
 
 // Bundle is a compiled module.
 type Bundle struct {
-	// Code evaluates to an async function that takes a callback, and calls it with the module's exports.
+	// Code evaluates to an async function with two arguments: a callback for the module's exports,
+	// and a function that builds the table of a given number. The tables end Code, as comment lines of JSON.
 	Code string
 	// SourceMap leads from Code to files relative to the folder. Its columns count from 1.
 	SourceMap []byte
@@ -46,35 +47,44 @@ func Build(request Request) (*Bundle, error) {
 	if err != nil {
 		return nil, asProblems(err)
 	}
-	files := &sources{folder: folder, entry: entry}
-
-	// The first plugin to answer an import wins: modules that the host supplies go before the folder's.
-	plugins := []api.Plugin{supplied(), files.plugin()}
-
 	options := api.BuildOptions{
 		// The stub lets the module's code, top-level await included, be the body of an async function.
 		Stdin:         &api.StdinOptions{Contents: stub, Sourcefile: stubName},
-		Banner:        map[string]string{"js": `(async function(__done){"use strict";`},
+		Banner:        map[string]string{"js": `(async function(__done,` + tableFunction + `){"use strict";`},
 		AbsWorkingDir: request.Dir, Outfile: "<bundle>", Bundle: true, Format: api.FormatESModule,
-		Platform: api.PlatformNeutral, Plugins: plugins, TsconfigRaw: tsconfig,
+		Platform: api.PlatformNeutral, TsconfigRaw: tsconfig,
 		KeepNames: true, Supported: Unsupported, LegalComments: api.LegalCommentsNone,
 		Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude,
 		// Packages count on a bundler to fill in NODE_ENV. This is Bun's value.
 		Define: map[string]string{"import.meta": importMeta(entry), "process.env.NODE_ENV": `"development"`},
 	}
+	data := &tables{lifted: map[string]string{}, kept: map[string]bool{}}
+	for {
+		files := &sources{folder: folder, entry: entry, tables: data}
+		code, sourceMap, err := files.bundle(options)
+		if !data.link(code) {
+			continue
+		}
+		if err != nil {
+			return nil, asProblems(err)
+		}
+		hideRequire(code)
+		return &Bundle{Code: data.after(FixHelpers(string(code)), "})"), SourceMap: sourceMap, Inputs: folder.Inputs()}, nil
+	}
+}
+
+func (s *sources) bundle(options api.BuildOptions) (code, sourceMap []byte, err error) {
+	// The first plugin to answer an import wins: modules that the host supplies go before the folder's.
+	options.Plugins = []api.Plugin{supplied(), s.plugin()}
 	result := api.Build(options)
-	for i := 0; i < maxRebuilds && files.noteComputedImports(result.Errors); i++ {
+	for i := 0; i < maxRebuilds && s.noteComputedImports(result.Errors); i++ {
 		result = api.Build(options)
 	}
 	if len(result.Errors) > 0 {
-		return nil, files.problems(result.Errors)
+		return nil, nil, s.problems(result.Errors)
 	}
-	sourceMap, err := forGoja(result.OutputFiles[0].Contents)
-	if err != nil {
-		return nil, asProblems(err)
-	}
-	code := FixHelpers(hideRequire(string(result.OutputFiles[1].Contents))) + "})"
-	return &Bundle{Code: code, SourceMap: sourceMap, Inputs: folder.Inputs()}, nil
+	sourceMap, err = forGoja(result.OutputFiles[0].Contents)
+	return result.OutputFiles[1].Contents, sourceMap, err
 }
 
 // importMeta places every plugin in /plugin, so that it learns no path of the host.

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"bytes"
 	_ "embed"
 	"regexp"
 	"slices"
@@ -58,16 +59,16 @@ func keepSuper(code string) string {
 
 // hideRequire makes "typeof require" undefined outside CommonJS modules, where
 // esbuild would say "function". Libraries take that to mean that they run on Node.
-func hideRequire(code string) string {
-	if !strings.Contains(code, "typeof __require") {
-		return code
+func hideRequire(code []byte) {
+	if !bytes.Contains(code, []byte("typeof __require")) {
+		return
 	}
 	commonJS, probe := regexp.MustCompile(`^.*\nvar \S+ = __commonJS\(\{`), regexp.MustCompile(`typeof __require\b`)
-	sources := strings.Split(code, "\n\n// ")
-	for i, source := range sources {
-		if !commonJS.MatchString(source) {
-			sources[i] = probe.ReplaceAllLiteralString(source, "typeof   require")
+	for source := range bytes.SplitSeq(code, []byte("\n\n// ")) {
+		if !commonJS.Match(source) {
+			for _, found := range probe.FindAll(source, -1) {
+				copy(found, "typeof   require")
+			}
 		}
 	}
-	return strings.Join(sources, "\n\n// ")
 }

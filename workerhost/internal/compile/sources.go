@@ -23,6 +23,7 @@ const (
 type sources struct {
 	folder   *resolve.Folder
 	entry    string
+	tables   *tables
 	computed []computedImport
 }
 
@@ -100,6 +101,9 @@ func (s *sources) load(args api.OnLoadArgs) api.OnLoadResult {
 	}
 	if err != nil {
 		return api.OnLoadResult{Errors: failure(importProblem(name, err))}
+	}
+	if loader != api.LoaderText {
+		data = s.tables.lift(name, data, loader == api.LoaderJSON)
 	}
 	data = s.rewriteComputedImports(name, data)
 	if loader != api.LoaderJSON && loader != api.LoaderText {

@@ -3,12 +3,15 @@ package js
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/parser"
 	"github.com/go-sourcemap/sourcemap"
 
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/jsonvalue"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/mathfn"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/regex"
@@ -17,6 +20,8 @@ import (
 
 // generatedFile is where stack traces place code that no source map covers.
 const generatedFile = "sidecar:bundle"
+
+var errDamaged = errors.New("the plugin's compiled code is damaged")
 
 // Module is a compiled plugin in a realm.
 type Module struct {
@@ -30,7 +35,7 @@ func NewModule(r *realm.Realm, code string, sourceMap []byte) *Module {
 	return &Module{realm: r, code: code, sourceMap: sourceMap}
 }
 
-// Evaluate runs the module's top-level code. The promise settles when that code
+// Evaluate runs the module's top-level code, once. The promise settles when that code
 // has finished, and loaded has then been given the exports unless it threw.
 func (m *Module) Evaluate(loaded func(exports *goja.Object)) (promise goja.Value, err error) {
 	vm := m.realm.VM
@@ -59,7 +64,9 @@ func (m *Module) compile() (*goja.Program, []goja.Value, error) {
 			return nil, nil, fmt.Errorf("the plugin's source map is damaged: %w", err)
 		}
 	}
-	tree, err := goja.Parse(generatedFile, m.code, parser.WithDisableSourceMaps)
+	script, tables := cutTables(m.realm, m.code)
+	m.code, m.sourceMap = "", nil // goja keeps its own copy of each
+	tree, err := goja.Parse(generatedFile, script, parser.WithDisableSourceMaps)
 	if err != nil {
 		if fault, ok := errors.AsType[*goja.CompilerSyntaxError](err); ok && fault.File != nil {
 			fault.File.SetSourceMap(origins)
@@ -69,9 +76,9 @@ func (m *Module) compile() (*goja.Program, []goja.Value, error) {
 	tree.File.SetSourceMap(origins)
 	wrapper := wrapperOf(tree)
 	if wrapper == nil {
-		return nil, nil, errors.New("the plugin's compiled code is damaged")
+		return nil, nil, errDamaged
 	}
-	lifted := []goja.Value{regex.LiftLiterals(m.realm, wrapper), mathfn.LiftPowers(m.realm, wrapper)}
+	lifted := []goja.Value{tables, regex.LiftLiterals(m.realm, wrapper), mathfn.LiftPowers(m.realm, wrapper)}
 	syntax.Mend(wrapper)
 	program, err := goja.CompileAST(tree, false)
 	return program, lifted, err
@@ -84,4 +91,35 @@ func wrapperOf(tree *ast.Program) (wrapper *ast.FunctionLiteral) {
 		}
 	}
 	return wrapper
+}
+
+// cutTables takes the tables off the end of a bundle's code, and returns the function that builds them.
+func cutTables(r *realm.Realm, code string) (script string, build goja.Value) {
+	var tables [][]byte
+	for !strings.HasSuffix(code, ")") {
+		at := strings.LastIndex(code, "\n//")
+		if at < 0 {
+			break
+		}
+		code, tables = code[:at], append(tables, []byte(code[at+len("\n//"):]))
+	}
+	slices.Reverse(tables)
+	texts := make([]goja.Value, len(tables)) // a string is built once, and an object each time
+	return code, r.VM.ToValue(func(call goja.FunctionCall) goja.Value {
+		index := call.Argument(0).ToInteger()
+		if index < 0 || index >= int64(len(tables)) {
+			return goja.Undefined()
+		}
+		if texts[index] != nil {
+			return texts[index]
+		}
+		values, err := jsonvalue.NewCodec(r.VM).Decode(tables[index])
+		if err != nil || len(values) != 1 {
+			r.Throw("Error", errDamaged.Error())
+		}
+		if goja.IsString(values[0]) {
+			texts[index], tables[index] = values[0], nil
+		}
+		return values[0]
+	})
 }

@@ -17,6 +17,15 @@ import (
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
 )
 
+func realTempDir(t *testing.T) string {
+	t.Helper()
+	dir, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
 // stackPlugin writes testdata/stack.txtar, and returns its folder and the entry's lines.
 func stackPlugin(t *testing.T) (dir string, lines []string) {
 	t.Helper()
@@ -24,9 +33,7 @@ func stackPlugin(t *testing.T) (dir string, lines []string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if dir, err = filepath.EvalSymlinks(t.TempDir()); err != nil {
-		t.Fatal(err)
-	}
+	dir = realTempDir(t)
 	if err := txtar.Write(archive, dir); err != nil {
 		t.Fatal(err)
 	}
