@@ -14,7 +14,8 @@ ARG PLUGINS=pluginsdk/examples
 COPY --from=build /src/bin/sidecar /sidecar
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build --chown=65532:65532 /state /state
-COPY ${PLUGINS} /data/plugins
+# The files that "sidecar plugin config" writes can be read by their owner only.
+COPY --chown=65532:65532 ${PLUGINS} /data/plugins
 ENV SIDECAR_DATA_DIR=/data SIDECAR_STATE_DIR=/state SIDECAR_LOG_FORMAT=json SIDECAR_LISTEN=:7411
 USER 65532:65532
 EXPOSE 7411
