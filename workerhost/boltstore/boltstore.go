@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime/debug"
+	"sync"
 	"time"
 
 	"go.etcd.io/bbolt"
@@ -22,9 +24,16 @@ import (
 // itemsBucket names the format. Its sequence number is the bytes in use.
 var itemsBucket = []byte("items.v1")
 
+const lockTimeout = 4 * time.Second
+
 // Store is a workerhost.Storage. A write is on the disk when it returns. Files
 // are open only during a request, so several processes may share the folder.
-type Store struct{ dir string }
+type Store struct {
+	dir string
+	// damaged has the fs.FileInfo of each path on which bbolt panicked. Every
+	// such panic can leak a mapping, so the file is left alone until it changes.
+	damaged sync.Map
+}
 
 var _ workerhost.Storage = (*Store)(nil)
 
@@ -155,22 +164,32 @@ func (s *Store) transact(pluginID string, writes bool, use func(*bbolt.Bucket) e
 	if err != nil {
 		return err
 	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	errDamaged := func() error {
+		return fmt.Errorf("the storage of %s is damaged: restore %s, or delete it to start afresh", pluginID, path)
+	}
+	if seen, ok := s.damaged.Load(path); ok && unchanged(seen.(fs.FileInfo), info) {
+		return errDamaged()
+	}
+	// bbolt panics at a damaged page, and reads past the end of a file that was cut short.
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
-		if damage := recover(); damage != nil { // how bbolt reports a damaged page
-			err = fmt.Errorf("the storage of %s is damaged: %v", pluginID, damage)
+		if recover() != nil {
+			s.damaged.Store(path, info)
+			err = errDamaged()
 		}
 	}()
-	db, err := bbolt.Open(path, 0o600, &bbolt.Options{
-		ReadOnly: !writes, Timeout: 4 * time.Second,
-		OpenFile: func(name string, flag int, mode os.FileMode) (*os.File, error) {
-			return os.OpenFile(name, flag&^os.O_CREATE, mode)
-		},
-	})
-	if errors.Is(err, bolterrors.ErrTimeout) {
+	db, err := open(path, writes)
+	switch {
+	case errors.Is(err, bolterrors.ErrTimeout):
 		return fmt.Errorf("the storage of %s is held by another process", pluginID)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot open the storage of %s: %w", pluginID, err)
+	case errors.Is(err, bolterrors.ErrInvalid), errors.Is(err, bolterrors.ErrChecksum):
+		return errDamaged()
+	case err != nil:
+		return fmt.Errorf("cannot open %s: %w", path, err)
 	}
 	defer db.Close()
 	run := db.View
@@ -184,4 +203,32 @@ func (s *Store) transact(pluginID string, writes bool, use func(*bbolt.Bucket) e
 		}
 		return use(items)
 	})
+}
+
+func unchanged(a, b fs.FileInfo) bool {
+	return os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
+}
+
+// open waits for the file's lock. bbolt's own wait looks every 50 ms, and so
+// misses the gaps between the writes of a busy process.
+func open(path string, writes bool) (db *bbolt.DB, err error) {
+	var file *os.File
+	defer func() {
+		if damage := recover(); damage != nil {
+			abandon(file)
+			panic(damage)
+		}
+	}()
+	options := &bbolt.Options{
+		ReadOnly: !writes, Timeout: time.Nanosecond,
+		OpenFile: func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
+			file, err = os.OpenFile(name, flag&^os.O_CREATE, mode)
+			return file, err
+		},
+	}
+	for deadline := time.Now().Add(lockTimeout); ; time.Sleep(time.Millisecond) {
+		if db, err = bbolt.Open(path, 0o600, options); !errors.Is(err, bolterrors.ErrTimeout) || time.Now().After(deadline) {
+			return db, err
+		}
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -101,5 +102,34 @@ func TestQuotaCountsWhatIsStoredNow(t *testing.T) {
 	}
 	if store.Drop(ctx, "../com.a") == nil {
 		t.Error("an id that is a path was accepted")
+	}
+}
+
+func TestDamagedFileIsAnError(t *testing.T) {
+	dir, ctx := t.TempDir(), t.Context()
+	store, path := New(dir), filepath.Join(dir, "com.a.db")
+	for i := range 8 {
+		if err := store.Set(ctx, "com.a", strconv.Itoa(i), strings.Repeat("x", 20000)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	whole, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, size := range []int{100, 3 * os.Getpagesize(), 9 * os.Getpagesize()} {
+		if err := os.WriteFile(path, whole[:size], 0o600); err != nil {
+			t.Fatal(err)
+		}
+		setErr := store.Set(ctx, "com.a", "7", "v")
+		_, _, getErr := store.Get(ctx, "com.a", "7")
+		for _, err := range []error{setErr, getErr} {
+			if err == nil || !strings.Contains(err.Error(), path) {
+				t.Errorf("cut to %d bytes: got %v", size, err)
+			}
+		}
+	}
+	if err := errors.Join(os.WriteFile(path, whole, 0o600), store.Set(ctx, "com.a", "7", "v")); err != nil {
+		t.Errorf("after restoring the file: %v", err)
 	}
 }
