@@ -41,7 +41,7 @@ func (s *site) start(watch bool) {
 	var err error
 	s.Loader, err = loader.New(loader.Config{
 		DataDir: s.dir, StateDir: s.TempDir(), Catalog: s.tools, Watch: watch, WorkerCommand: workertest.Command(),
-		Limits: workerhost.Limits{LoadTimeout: 5 * time.Minute}, Logger: slog.New(slog.NewTextHandler(s, nil)),
+		Limits: workerhost.Limits{LoadTimeout: 5 * time.Minute, ToolTimeout: 5 * time.Minute}, Logger: slog.New(slog.NewTextHandler(s, nil)),
 	})
 	s.must(err)
 	s.Cleanup(func() { s.Close(context.Background()) })
@@ -103,6 +103,13 @@ func (s *site) drop(id, module string, edits ...func(*pluginsdk.Manifest)) {
 }
 
 func (s *site) list(ids ...string) { s.saveJSON("enabled.json", append([]string{}, ids...)) }
+
+// link points a name in the plugins' folder at a target, in one step.
+func (s *site) link(name, target string) {
+	path := filepath.Join(s.dir, "plugins", name)
+	s.must(os.Symlink(target, path+".new"))
+	s.must(os.Rename(path+".new", path))
+}
 
 // run gives the result of a plugin's tool, or "absent".
 func (s *site) run(id string) string {

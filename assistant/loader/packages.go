@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/pluginhost/pluginhost/pluginsdk/pack"
@@ -72,6 +73,7 @@ func (l *Loader) installWith(ctx context.Context, id string, receipt *pack.Recei
 	if err != nil {
 		return nil, err
 	}
+	l.watcher.watchFolders(id, path.Dir(options.Manifest.Entry)) // it may be a hidden one
 	options.Grant = options.Manifest.Capabilities
 	if options.Config, err = l.files.Config(id); err != nil {
 		return nil, err

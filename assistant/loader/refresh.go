@@ -34,9 +34,11 @@ func (l *Loader) refresh(changed func(id string) bool) (loading []*entry) {
 	if l.lifetime.Err() != nil {
 		return nil
 	}
-	if l.config.Watch {
-		l.watchRoot()
+	if l.config.Watch && l.watcher == nil {
+		l.watcher = newWatcher(l.files)
+		l.tasks.Go(func() { l.watcher.follow(l.lifetime, func(changed func(string) bool) { l.refresh(changed) }) })
 	}
+	l.watcher.watchRoot()
 	l.readList()
 	listed := make(map[string]bool, len(l.enabled))
 	for _, id := range l.enabled {
@@ -48,6 +50,7 @@ func (l *Loader) refresh(changed func(id string) bool) (loading []*entry) {
 		}
 		if !e.listed || changed(id) {
 			e.listed = true
+			l.watcher.forget(id)
 			l.schedule(e, l.load)
 			loading = append(loading, e)
 		}
@@ -55,6 +58,7 @@ func (l *Loader) refresh(changed func(id string) bool) (loading []*entry) {
 	for id, e := range l.entries {
 		if e.listed && !listed[id] {
 			*e = entry{id: id, cancel: e.cancel, done: e.done}
+			l.watcher.forget(id)
 			l.schedule(e, l.unload)
 		}
 	}
@@ -147,21 +151,25 @@ func (l *Loader) install(ctx context.Context, id string) (*workerhost.Plugin, er
 		return nil, err
 	}
 	defer release()
-	if isFolderName(id) {
-		l.watchPlugin(id) // before any read, so that no change is missed
+	// Before any read, so that no change is missed.
+	l.watcher.watchPlugin(id)
+	if old := l.host.Get(id); old != nil {
+		l.watcher.watchFolders(id, old.Folders()...)
 	}
 	plugin, err := l.installChecked(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	l.watchFolders(id, plugin.Folders())
+	l.watcher.watchFolders(id, plugin.Folders()...)
 	return plugin, plugin.Enable(ctx)
 }
 
-// unload lets the plugin's calls finish even if it is listed again meanwhile.
-func (l *Loader) unload(_ context.Context, e *entry) {
+// unload does not wait for the plugin's calls and cleanup, so that it can be listed again at once.
+func (l *Loader) unload(ctx context.Context, e *entry) {
+	ctx, cancel := context.WithCancel(ctx)
+	cancel()
 	if plugin := l.host.Get(e.id); plugin != nil {
-		_ = plugin.Disable(l.lifetime) // a failing cleanup is in its log
+		_ = plugin.Disable(ctx) // a failing cleanup is in its log
 	}
 }
 
