@@ -17,7 +17,7 @@ import (
 	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
 )
 
-// cache keeps one file for each plugin folder: the last snapshot that loaded.
+// cache keeps one file for each plugin: the last snapshot that loaded.
 // Nothing that goes wrong here is an error, since it only costs time.
 type cache struct {
 	dir string
@@ -28,6 +28,7 @@ type cache struct {
 // cacheEntry is followed by the program, and the file ends with a checksum.
 type cacheEntry struct {
 	Salt     string
+	Dir      string
 	Recipe   string
 	Listing  string
 	Snapshot *snapshot
@@ -41,23 +42,23 @@ func openCache(dir, workerProgram string, limits Limits) cache {
 	return cache{dir: dir, salt: fmt.Sprint(build.Size(), build.ModTime().UnixNano(), limits.MemoryMB, limits.LoadTimeout, limits.CallTimeout)}
 }
 
-func (c cache) path(pluginDir string) string {
-	return filepath.Join(c.dir, hashOf([]byte(pluginDir))[:32])
+func (c cache) path(id string) string {
+	return filepath.Join(c.dir, hashOf([]byte(id))[:32])
 }
 
 // load returns the snapshot for a recipe, if the folder still holds what it was made from.
-func (c cache) load(pluginDir, recipe string) *snapshot {
+func (c cache) load(id, pluginDir, recipe string) *snapshot {
 	if c.dir == "" {
 		return nil
 	}
-	data, err := jsonfile.ReadFile(c.path(pluginDir), wire.MaxFrame)
+	data, err := jsonfile.ReadFile(c.path(id), wire.MaxFrame)
 	end := len(data) - crc32.Size
 	if err != nil || end < 0 || crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]) {
 		return nil
 	}
 	var entry cacheEntry
 	header, program, err := wire.Cut(data[:end])
-	if err != nil || wire.Decode(header, &entry) != nil || entry.Salt != c.salt || entry.Recipe != recipe || entry.Snapshot == nil {
+	if err != nil || wire.Decode(header, &entry) != nil || entry.Salt != c.salt || entry.Dir != pluginDir || entry.Recipe != recipe || entry.Snapshot == nil {
 		return nil
 	}
 	for name, sum := range entry.Snapshot.Inputs {
@@ -73,12 +74,12 @@ func (c cache) load(pluginDir, recipe string) *snapshot {
 }
 
 // store keeps a snapshot whose compilation began at the given time.
-func (c cache) store(pluginDir, recipe string, s *snapshot, began time.Time) {
+func (c cache) store(id, pluginDir, recipe string, s *snapshot, began time.Time) {
 	if c.dir == "" {
 		return
 	}
 	folders := s.folders()
-	entry := cacheEntry{Salt: c.salt, Recipe: recipe, Listing: listing(pluginDir, folders), Snapshot: s}
+	entry := cacheEntry{Salt: c.salt, Dir: pluginDir, Recipe: recipe, Listing: listing(pluginDir, folders), Snapshot: s}
 	for _, folder := range folders {
 		// A file that came or went meanwhile is in the listing, and the compiler may not have seen it.
 		if info, err := os.Stat(filepath.Join(pluginDir, folder)); err != nil || info.ModTime().After(began) && info.ModTime().Before(time.Now()) {
@@ -88,13 +89,13 @@ func (c cache) store(pluginDir, recipe string, s *snapshot, began time.Time) {
 	data := append(wire.Prefix(nil, wire.Encode(entry)), s.program...)
 	// The checksum makes a torn or interleaved write a miss, so it needs no lock and no flush.
 	if os.MkdirAll(c.dir, 0o700) == nil {
-		_ = os.WriteFile(c.path(pluginDir), binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data)), 0o600)
+		_ = os.WriteFile(c.path(id), binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data)), 0o600)
 	}
 }
 
-func (c cache) remove(pluginDir string) {
+func (c cache) remove(id string) {
 	if c.dir != "" {
-		_ = os.Remove(c.path(pluginDir))
+		_ = os.Remove(c.path(id))
 	}
 }
 

@@ -135,19 +135,19 @@ func (p *Plugin) call(ctx context.Context, op wire.Op, find target, values ...[]
 			return nil, err
 		}
 		left -= took
-		if err := p.record.mayRun(); err != nil {
-			return nil, err
-		}
 	}
 }
 
 func (p *Plugin) attempt(ctx context.Context, op wire.Op, find target, arguments []byte, timeout time.Duration) (result []byte, took time.Duration, err error) {
-	w := p.acquire(true)
+	w, err := p.acquireForCall()
+	if err != nil {
+		return nil, 0, err
+	}
 	defer func() {
 		w.release()
-		// A version that was replaced or disabled meanwhile must not keep the worker that this call started.
-		if p.record.current.Load() != p || p.State() == Disabled {
-			go p.detach().retire()
+		// A version that has been replaced must not keep the worker that this call started.
+		if p.record.current.Load() != p {
+			p.retire()
 		}
 	}()
 	if err := w.await(ctx); err != nil {
@@ -161,7 +161,7 @@ func (p *Plugin) attempt(ctx context.Context, op wire.Op, find target, arguments
 	result, err = w.session.call(ctx, op, name, arguments, timeout)
 	if errors.Is(err, errNotBegun) {
 		<-w.session.ended.Done()
-		w.exited(errStopped) // one that died as a spare was never taken off the plugin
+		w.exited(errStopped) // one that died as it became a spare may still be on the plugin
 	}
 	return result, time.Since(began), err
 }

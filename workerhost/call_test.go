@@ -22,6 +22,7 @@ func TestCalls(t *testing.T) {
 	equal(t, call(t, plugin, "echo", exact), exact)
 	equal(t, call(t, plugin, "echo", ""), "{}")
 	equal(t, call(t, plugin, "arity", ""), "1")
+	equal(t, call(t, plugin, "ofDefault", ""), `"default"`)
 	equal(t, call(t, plugin, "thenable", ""), "7")
 	equal(t, call(t, plugin, "count", "")+call(t, plugin, "count", ""), "12")
 
@@ -29,7 +30,9 @@ func TestCalls(t *testing.T) {
 	equal(t, fmt.Sprint(thrown.Name, " ", thrown, " ", thrown.File, ":", thrown.Line), "RangeError no stock tools.js:19")
 	failsWith(t, callError(t, plugin, "constructor", ""), workerhost.ErrNoSuchTool, "NoSuchTool")
 	failsWith(t, callError(t, plugin, "undeclared", ""), workerhost.ErrNoSuchTool, "manifest")
-	failsWith(t, callError(t, plugin, "echo", "{"), workerhost.ErrBadValue, "not JSON")
+	for _, notOneValue := range []string{"{", " ", "{} {}"} {
+		failsWith(t, callError(t, plugin, "arity", notOneValue), workerhost.ErrBadValue, "not JSON")
+	}
 
 	equal(t, len(call(t, plugin, "big", fmt.Sprintf(`{"size":%d}`, pluginsdk.MaxValueSize-2))), pluginsdk.MaxValueSize)
 	failsWith(t, callError(t, plugin, "big", fmt.Sprintf(`{"size":%d}`, pluginsdk.MaxValueSize-1)), workerhost.ErrTooLarge, "4 MiB")
@@ -56,6 +59,17 @@ func TestEachCallGetsItsOwnAnswer(t *testing.T) {
 		})
 	}
 	callers.Wait()
+}
+
+func TestOverflowFailsTheCallThatCausedIt(t *testing.T) {
+	t.Parallel()
+	plugin := enableModule(t, newHost(t, workerhost.Config{}), "tools")
+	waiting := begin(t.Context(), plugin, "overflowWhenOpened", "")
+	eventually(t, "the call to begin", func() bool { return call(t, plugin, "waiting", "") == "1" })
+	_ = callError(t, plugin, "open", "")
+	_, err := waiting()
+	failsWith(t, err, nil, "stack overflow")
+	equal(t, call(t, plugin, "count", ""), "1")
 }
 
 func TestLargeArgumentsWaitOutsideTheWorker(t *testing.T) {
@@ -100,6 +114,13 @@ func TestLog(t *testing.T) {
 	awaitLog(t, plugin, "Unhandled rejection: Error: late")
 	equal(t, call(t, plugin, "throwLater", ""), "3")
 	awaitLog(t, plugin, "Uncaught Error: afterwards")
+	call(t, plugin, "manyRejections", "")
+	awaitLog(t, plugin, "reason 4")
+	stray, _ := plugin.Log(2)
+	equal(t, len(stray), 3)
+	for i, entry := range stray {
+		equal(t, entry.Message, fmt.Sprint("Unhandled rejection: reason ", 2*i))
+	}
 
 	call(t, plugin, "log", `{"lines":1500}`)
 	entries, _ := plugin.Log(0)

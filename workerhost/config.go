@@ -21,7 +21,8 @@ type Config struct {
 	Storage   Storage
 
 	// OnEvent, if set, is called from the host's goroutines. It should return
-	// soon, because that plugin's answers wait for it.
+	// soon, because that plugin's answers wait for it. At a crash or a fault it
+	// may enable, disable or uninstall the plugin.
 	OnEvent func(Event)
 }
 

@@ -11,6 +11,13 @@ import (
 // SetClock replaces the clock of the rate and crash windows.
 func (h *Host) SetClock(now func() time.Time) { h.now = now }
 
+// Processes counts the host's children.
+func (h *Host) Processes() int {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return len(h.sessions)
+}
+
 // Forge makes a request as a worker would that ignored its ctx.
 func (p *Plugin) Forge(request json.RawMessage) error {
 	var parsed wire.Request

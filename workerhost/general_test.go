@@ -2,8 +2,11 @@ package workerhost_test
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -95,6 +98,7 @@ func TestLifecycle(t *testing.T) {
 
 	_, err = plugin.SetConfig(ctx, []byte(`{"activate":"throw"}`))
 	failsWith(t, err, nil, "activate failed: no licence")
+	equal(t, len(plugin.Info().Panels), 3) // the old version is active again, and has registered its own
 	_, err = plugin.SetConfig(ctx, []byte(`[]`))
 	failsWith(t, err, workerhost.ErrBadValue, "object")
 	equal(t, call(t, g.host.Get(generalID), "config", ""), `{"name":"two"}`)
@@ -131,6 +135,9 @@ func TestFailingActivateAndCleanup(t *testing.T) {
 			if how == "throw" {
 				equal(t, call(t, plugin, "config", ""), string(g.options.Config))
 			}
+			plugin, err = plugin.SetConfig(t.Context(), []byte(`{"name":"mended"}`))
+			must(t, err)
+			equal(t, plugin.Info().Warning+call(t, plugin, "config", ""), `{"name":"mended"}`)
 		})
 	}
 	g := newGeneral(t, time.Second)
@@ -138,6 +145,56 @@ func TestFailingActivateAndCleanup(t *testing.T) {
 	plugin := g.enable()
 	failsWith(t, plugin.Disable(t.Context()), workerhost.ErrTimeout, "cleanup")
 	equal(t, fmt.Sprint(plugin.State(), " ", plugin.Info().PID), "disabled 0")
+}
+
+func TestShutdownOutlastsItsCaller(t *testing.T) {
+	t.Parallel()
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	g := newGeneral(t, 0)
+	g.options.Config = []byte(`{"cleanup":"slow"}`)
+	failsWith(t, g.enable().Disable(ended), context.Canceled, "")
+	g.host.Close(t.Context())
+	equal(t, g.events(), "activate;cleanup;deactivate;")
+
+	// It cannot store anything once the plugin is uninstalled.
+	g = newGeneral(t, 0)
+	g.options.Config = []byte(`{"cleanup":"slow"}`)
+	g.enable()
+	must(t, g.host.Uninstall(ended, generalID))
+	g.host.Close(t.Context())
+	equal(t, g.events(), "")
+}
+
+func TestConcurrentChangesLeaveNoWorker(t *testing.T) {
+	t.Parallel()
+	for _, onDemand := range []bool{false, true} {
+		g, ctx := newGeneral(t, 0), t.Context()
+		g.options.OnDemand, g.options.Grant = onDemand, []pluginsdk.Capability{pluginsdk.CapAITool}
+		first := g.enable()
+		var group sync.WaitGroup
+		for _, step := range []func() error{
+			func() error { return first.Enable(ctx) },
+			func() error { return first.Disable(ctx) },
+			func() error { _, err := first.SetConfig(ctx, nil); return err },
+			func() error { _, err := g.host.Install(ctx, modules, g.options); return err },
+			func() error { return callError(t, first, "config", "") },
+			func() error { return callError(t, g.host.Get(generalID), "config", "") },
+		} {
+			group.Go(func() {
+				for range 15 {
+					if err := step(); err != nil && !errors.Is(err, workerhost.ErrNotRunning) {
+						t.Error(err)
+					}
+					time.Sleep(5 * time.Millisecond)
+				}
+			})
+		}
+		group.Wait()
+		must(t, first.Disable(ctx))
+		equal(t, first.Info().Crashes, 0)
+		eventually(t, "every worker to go", func() bool { return g.host.Processes() == 0 })
+	}
 }
 
 func TestGrants(t *testing.T) {

@@ -27,6 +27,7 @@ type Host struct {
 	mu       sync.Mutex
 	records  map[string]*record
 	sessions map[*session]struct{}
+	retiring map[*runner]struct{}
 	spares   []*Plugin
 	closed   bool
 }
@@ -47,7 +48,7 @@ func New(config Config) (*Host, error) {
 	return &Host{
 		config: config, limits: limits, command: command, cache: openCache(config.CacheDir, command[0], limits),
 		zone: sync.OnceValues(localZone), now: time.Now,
-		records: map[string]*record{}, sessions: map[*session]struct{}{},
+		records: map[string]*record{}, sessions: map[*session]struct{}{}, retiring: map[*runner]struct{}{},
 	}, nil
 }
 
@@ -78,12 +79,16 @@ func (h *Host) List() []*Plugin {
 // dropped even if the plugin is not installed. Its folder stays.
 func (h *Host) Uninstall(ctx context.Context, id string) error {
 	if plugin := h.Get(id); plugin != nil {
-		_ = plugin.Disable(ctx) // a failing cleanup is in the plugin's log, and must not keep it installed
-		h.mu.Lock()
-		delete(h.records, id)
-		h.mu.Unlock()
-		plugin.record.current.Store(nil)
-		h.cache.remove(plugin.dir)
+		_ = plugin.change(func(current *Plugin) error { // it fails only if another caller was first
+			_ = current.disable(ctx) // a failing cleanup is in the plugin's log, and must not keep it installed
+			plugin.record.uninstalled.Store(true)
+			plugin.record.current.Store(nil)
+			h.cache.remove(id)
+			h.mu.Lock()
+			defer h.mu.Unlock()
+			delete(h.records, id)
+			return nil
+		})
 	}
 	if h.config.Storage == nil {
 		return nil
@@ -102,6 +107,12 @@ func (h *Host) Close(ctx context.Context) {
 		disabling.Go(func() { _ = plugin.Disable(ctx) }) // failures are in each plugin's log
 	}
 	disabling.Wait()
+	h.mu.Lock()
+	retiring := slices.Collect(maps.Keys(h.retiring))
+	h.mu.Unlock()
+	for _, w := range retiring {
+		_ = w.awaitRetired(ctx)
+	}
 	h.mu.Lock()
 	h.closed = true
 	sessions := slices.Collect(maps.Keys(h.sessions))

@@ -58,7 +58,7 @@ func (h *Host) Install(ctx context.Context, dir string, options Options) (*Plugi
 		return nil, err
 	}
 	began, recipe := time.Now(), p.recipe()
-	p.snapshot = h.cache.load(p.dir, recipe)
+	p.snapshot = h.cache.load(p.manifest.ID, p.dir, recipe)
 	proven := p.snapshot != nil
 	if !proven {
 		if p.snapshot, err = h.compile(ctx, p.dir, p.manifest); err != nil {
@@ -79,9 +79,11 @@ func (h *Host) Install(ctx context.Context, dir string, options Options) (*Plugi
 			return nil, err
 		}
 		if !p.snapshot.skipActivate {
-			h.cache.store(p.dir, recipe, p.snapshot, began)
+			h.cache.store(p.manifest.ID, p.dir, recipe, p.snapshot, began)
 		}
 	}
+	p.record.changing.Lock()
+	defer p.record.changing.Unlock()
 	if err := p.takeOver(ctx); err != nil {
 		return nil, err
 	}

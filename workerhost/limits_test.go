@@ -2,6 +2,7 @@ package workerhost_test
 
 import (
 	"errors"
+	"math"
 	"strings"
 	"testing"
 	"time"
@@ -77,6 +78,24 @@ func TestCrashWindow(t *testing.T) {
 	must(t, plugin.Enable(t.Context()))
 	crash(0)
 	equal(t, plugin.State(), workerhost.Enabled)
+}
+
+func TestListenerMayUninstallAtACrash(t *testing.T) {
+	t.Parallel()
+	var host *workerhost.Host
+	host = newHost(t, workerhost.Config{OnEvent: func(event workerhost.Event) {
+		if event.Kind == workerhost.EventCrashed {
+			_ = host.Uninstall(t.Context(), event.Plugin)
+		}
+	}})
+	failsWith(t, callError(t, enableModule(t, host, "buggy"), "hugeBuffer", ""), workerhost.ErrMemory, "")
+	equal(t, len(host.List()), 0)
+}
+
+func TestExtremeLimits(t *testing.T) {
+	t.Parallel()
+	limits := workerhost.Limits{ToolTimeout: math.MaxInt64, CallTimeout: math.MaxInt64, LoadTimeout: math.MaxInt64, MemoryMB: 48}
+	equal(t, call(t, enableModule(t, newHost(t, workerhost.Config{Limits: limits}), "tools"), "garbage", ""), "1000000")
 }
 
 func TestPendingPromiseExpiresAlone(t *testing.T) {

@@ -114,12 +114,15 @@ func (p *Plugin) Enable(ctx context.Context) error {
 
 // Disable refuses new calls, and blocks while those under way finish, the
 // cleanup and deactivate run, and the worker stops. The plugin is disabled even
-// if those fail or ctx ends. It acts on the newest version, and a second call is safe.
+// if those fail; when ctx ends, they go on in the background. It acts on the
+// newest version, and a second call is safe.
 func (p *Plugin) Disable(ctx context.Context) error {
-	return p.change(func(current *Plugin) error {
-		p.record.setState(Disabled)
-		return current.detach().shutDown(ctx)
-	})
+	return p.change(func(current *Plugin) error { return current.disable(ctx) })
+}
+
+func (p *Plugin) disable(ctx context.Context) error {
+	p.record.setState(Disabled)
+	return p.retire().awaitRetired(ctx)
 }
 
 // SetConfig installs the same code with another config, and returns that
@@ -129,16 +132,23 @@ func (p *Plugin) SetConfig(ctx context.Context, config json.RawMessage) (*Plugin
 	if err != nil {
 		return nil, err
 	}
-	old := p.record.current.Load()
-	if old == nil {
-		return nil, p.errUninstalled()
-	}
-	next := &Plugin{
-		host: old.host, record: old.record, dir: old.dir, manifest: old.manifest,
-		granted: old.granted, onDemand: old.onDemand, snapshot: old.snapshot, config: compact,
-	}
-	next.digest = hashOf([]byte(next.recipe()), []byte(next.snapshot.Code))
-	if err := next.takeOver(ctx); err != nil {
+	var next *Plugin
+	err = p.change(func(old *Plugin) error {
+		next = &Plugin{
+			host: old.host, record: old.record, dir: old.dir, manifest: old.manifest,
+			granted: old.granted, onDemand: old.onDemand, snapshot: old.snapshot, config: compact,
+		}
+		next.digest = hashOf([]byte(next.recipe()), []byte(next.snapshot.Code))
+		if next.onDemand {
+			// Whether activate works may depend on the config.
+			next.snapshot = &snapshot{Inputs: old.snapshot.Inputs, Code: old.snapshot.Code, program: old.snapshot.program}
+			if err := next.prove(ctx); err != nil {
+				return err
+			}
+		}
+		return next.takeOver(ctx)
+	})
+	if err != nil {
 		return nil, err
 	}
 	return next, nil
@@ -158,11 +168,12 @@ func (p *Plugin) errUninstalled() error {
 	return fmt.Errorf("plugin %s is %w: it was uninstalled", p.manifest.ID, ErrNotRunning)
 }
 
-// takeOver makes p the current version. The old one's calls finish on its own worker.
+// takeOver makes p the current version. The old one's calls finish on its own worker. The caller holds record.changing.
 func (p *Plugin) takeOver(ctx context.Context) error {
 	r := p.record
-	r.changing.Lock()
-	defer r.changing.Unlock()
+	if r.uninstalled.Load() {
+		return p.errUninstalled()
+	}
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -170,9 +181,12 @@ func (p *Plugin) takeOver(ctx context.Context) error {
 	if state == Enabled || state == Faulted {
 		if !p.onDemand {
 			// Both versions reach the same storage, so the old cleanup comes before the new activate.
-			_ = old.detach().shutDown(ctx) // a failure is in the log
+			_ = old.retire().awaitRetired(ctx) // a failure is in the log
 		}
 		if err := p.bringUp(ctx); err != nil {
+			if state == Enabled {
+				_ = old.bringUp(ctx) // if it fails, the next call tries again
+			}
 			return err
 		}
 		state = Enabled
@@ -180,7 +194,7 @@ func (p *Plugin) takeOver(ctx context.Context) error {
 	r.current.Store(p)
 	r.setState(state)
 	if old != nil {
-		go old.detach().retire()
+		old.retire()
 	}
 	return nil
 }
@@ -190,11 +204,16 @@ func (p *Plugin) bringUp(ctx context.Context) error {
 	if p.onDemand {
 		return nil
 	}
-	w := p.acquire(false)
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	p.mu.Lock()
+	w := p.acquire()
+	p.mu.Unlock()
 	err := w.await(ctx)
 	w.release()
 	if err != nil {
-		go p.detach().retire()
+		p.retire()
 	}
 	return err
 }

@@ -53,12 +53,8 @@ func (h *Host) keepSpare(p *Plugin) {
 
 func (p *Plugin) dropSpare() {
 	p.mu.Lock()
-	w := p.worker
-	if w == nil || w.started {
-		p.mu.Unlock()
-		return
+	defer p.mu.Unlock()
+	if p.worker != nil && !p.worker.started {
+		p.retireLocked()
 	}
-	p.worker = nil
-	p.mu.Unlock()
-	w.retire()
 }

@@ -24,8 +24,9 @@ type record struct {
 	id      string
 	log     logRing
 	current atomic.Pointer[Plugin]
-	// changing orders enable, disable and the swap of versions.
-	changing sync.Mutex
+	// changing orders enable, disable, uninstall and the swap of versions.
+	changing    sync.Mutex
+	uninstalled atomic.Bool
 
 	mu         sync.Mutex
 	state      State
@@ -59,13 +60,6 @@ func (r *record) setState(state State) {
 	r.crashes.clear()
 }
 
-func (r *record) mayRun() error {
-	if state := r.getState(); state != Enabled {
-		return r.notRunning(state)
-	}
-	return nil
-}
-
 func (r *record) notRunning(state State) error {
 	return fmt.Errorf("plugin %s is %w: it is %s", r.id, ErrNotRunning, state)
 }
@@ -94,24 +88,21 @@ func (r *record) leave() {
 	r.pending--
 }
 
-// crashed counts a crash of the current version, and faults the plugin at the limit.
-func (r *record) crashed(cause error) {
+// crashed counts a crash of the current version, and faults the plugin at the limit. It returns the events to emit.
+func (r *record) crashed(cause error) []Event {
 	now := r.host.now()
+	r.log.add("error", cause.Error())
+	events := []Event{{Kind: EventCrashed, Plugin: r.id, Err: cause}}
 	r.mu.Lock()
+	defer r.mu.Unlock()
 	r.crashes.add(now)
 	r.allCrashes++
-	faults := r.state == Enabled && r.crashes.count(now) >= maxCrashes
-	fault := fmt.Errorf("%d crashes within %.0f minutes; the last: %w", maxCrashes, crashWindow.Minutes(), cause)
-	if r.lastCrash = cause; faults {
-		r.state, r.lastCrash = Faulted, fault
+	r.lastCrash = cause
+	if r.state == Enabled && r.crashes.count(now) >= maxCrashes {
+		r.state, r.lastCrash = Faulted, fmt.Errorf("%d crashes within %.0f minutes; the last: %w", maxCrashes, crashWindow.Minutes(), cause)
+		events = append(events, Event{Kind: EventFaulted, Plugin: r.id, Err: r.lastCrash})
 	}
-	r.mu.Unlock()
-
-	r.log.add("error", cause.Error())
-	r.host.emit(Event{Kind: EventCrashed, Plugin: r.id, Err: cause})
-	if faults {
-		r.host.emit(Event{Kind: EventFaulted, Plugin: r.id, Err: fault})
-	}
+	return events
 }
 
 func (r *record) logged(level, message string) {

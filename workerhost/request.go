@@ -28,6 +28,10 @@ func (w *runner) requested(ctx context.Context, request wire.Request) ([]byte, e
 	if err := w.plugin.need(method.Needs); err != nil {
 		return nil, err
 	}
+	// A call or a cleanup that Uninstall did not wait for must not bring the storage back.
+	if w.plugin.record.uninstalled.Load() {
+		return nil, w.plugin.errUninstalled()
+	}
 	switch method {
 	case wire.ReadDrawing:
 		return parts.Drawing.Read(ctx)

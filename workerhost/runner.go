@@ -17,6 +17,9 @@ type runner struct {
 	// ready is closed when calls may begin, or when err says why they never will.
 	ready chan struct{}
 	err   error
+	// retired is closed when the worker has been shut down, and retireErr is then the failure of its cleanup.
+	retired   chan struct{}
+	retireErr error
 
 	// These are guarded by plugin.mu.
 	session    *session
@@ -27,23 +30,34 @@ type runner struct {
 	activated  bool
 }
 
-func (p *Plugin) newRunner() *runner { return &runner{plugin: p, ready: make(chan struct{})} }
+func (p *Plugin) newRunner() *runner {
+	return &runner{plugin: p, ready: make(chan struct{}), retired: make(chan struct{})}
+}
 
-// acquire returns the plugin's worker, and starts it if there is none. release must follow.
-func (p *Plugin) acquire(forCall bool) *runner {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+// acquire returns the plugin's worker, and starts it if there is none. The caller holds mu, and release must follow.
+func (p *Plugin) acquire() *runner {
 	if p.worker == nil {
 		p.worker = p.newRunner()
 	}
 	w := p.worker
 	w.users.Add(1)
-	w.counted = w.counted || forCall
 	if !w.started {
 		w.started = true
 		go w.start()
 	}
 	return w
+}
+
+// acquireForCall looks at the state under the lock that Disable needs, so that no worker starts behind its back.
+func (p *Plugin) acquireForCall() (*runner, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if state := p.State(); state != Enabled {
+		return nil, p.record.notRunning(state)
+	}
+	w := p.acquire()
+	w.counted = true
+	return w, nil
 }
 
 func (w *runner) release() { w.users.Done() }
@@ -126,46 +140,58 @@ func (p *Plugin) exports(function string) bool {
 	return slices.Contains(p.snapshot.Loaded.Exports.Functions, function)
 }
 
-// detach takes the plugin's worker, if it has one, out of reach of new calls.
-func (p *Plugin) detach() *runner {
+// retire takes the plugin's worker out of reach of new calls, and shuts it down
+// in the background. It returns that worker, or nil if there is none.
+func (p *Plugin) retire() *runner {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	w := p.worker
-	p.worker = nil
-	return w
+	return p.retireLocked()
 }
 
-// retire is shutDown for a caller that does not wait. Each step has a timeout of its own.
-func (w *runner) retire() { _ = w.shutDown(context.Background()) }
-
-// shutDown lets a detached worker finish its calls, deactivates it and stops it. w may be nil.
-func (w *runner) shutDown(ctx context.Context) error {
+func (p *Plugin) retireLocked() *runner {
+	w, h := p.worker, p.host
 	if w == nil {
 		return nil
 	}
-	p := w.plugin
-	drained := make(chan struct{})
+	p.worker = nil
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.retiring[w] = struct{}{}
 	go func() {
-		if w.started {
-			<-w.ready
-		}
-		w.users.Wait()
-		close(drained)
+		w.retireErr = w.shutDown()
+		close(w.retired)
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		delete(h.retiring, w)
 	}()
+	return w
+}
+
+// awaitRetired gives up the wait when ctx ends, and the shutdown goes on. w may be nil.
+func (w *runner) awaitRetired(ctx context.Context) error {
+	if w == nil {
+		return nil
+	}
 	select {
-	case <-drained:
+	case <-w.retired:
+		return w.retireErr
 	case <-ctx.Done():
-		go func() {
-			<-drained
-			w.stop()
-		}()
 		return ctx.Err()
 	}
+}
+
+// shutDown lets the worker finish its calls, deactivates it and stops it. Each step has a timeout of its own.
+func (w *runner) shutDown() error {
+	p := w.plugin
+	if w.started {
+		<-w.ready
+	}
+	w.users.Wait()
 	defer w.stop()
 	if w.err != nil || !w.activated || !p.exports("activate") && !p.exports("deactivate") || w.session.ended.Err() != nil {
 		return nil
 	}
-	if _, err := w.session.startUp(ctx, wire.OpDeactivate, "", nil, p.host.limits.CallTimeout); err != nil {
+	if _, err := w.session.startUp(context.Background(), wire.OpDeactivate, "", nil, p.host.limits.CallTimeout); err != nil {
 		w.logged("warn", "cleanup or deactivate failed: "+err.Error())
 		return fmt.Errorf("cleanup or deactivate failed: %w", err)
 	}
@@ -182,16 +208,18 @@ func (w *runner) logged(level, message string) { w.plugin.record.logged(level, m
 
 func (w *runner) exited(cause error) {
 	p := w.plugin
-	p.mu.Lock()
-	crashed := p.worker == w && w.counted && !errors.Is(cause, errStopped) && p.record.current.Load() == p
-	p.mu.Unlock()
-	// Counted first, so that no call starts a fresh worker for a plugin that this faults.
-	if crashed {
-		p.record.crashed(cause)
-	}
+	var events []Event
 	p.mu.Lock()
 	if p.worker == w {
 		p.worker = nil
+		// Counted under the lock, so that no call starts a fresh worker for a plugin that this faults.
+		if w.counted && !errors.Is(cause, errStopped) && p.record.current.Load() == p {
+			events = p.record.crashed(cause)
+		}
 	}
 	p.mu.Unlock()
+	// The plugin is rid of this worker by now, so a listener may enable, disable or uninstall it.
+	for _, event := range events {
+		p.host.emit(event)
+	}
 }

@@ -11,7 +11,10 @@ export default {
     note(`activate ${ctx.config.name ?? ""}`.trim())
     ctx.ui?.registerCommand({ id: "registered", title: "Registered" }, (args) => ({ handled: args }))
     ctx.ui?.registerPanel({ id: "late", title: "Late", entry: "livePanel" })
-    return ctx.config.cleanup === "hang" ? forever : async () => note("cleanup")
+    return ctx.config.cleanup === "hang" ? forever : async () => {
+      if (ctx.config.cleanup === "slow") await new Promise((resolve) => setTimeout(resolve, 300))
+      note("cleanup")
+    }
   },
   deactivate: () => note("deactivate"),
   aiTools: { config: () => ctx.config },

@@ -24,5 +24,14 @@ export const aiTools = {
   zone: () => new Date(Date.UTC(2026, 6, 1)).getTimezoneOffset(),
   log: ({ lines }) => { for (let i = 0; i < lines; i++) console.info(`line ${i}`); return lines },
   async strayRejection() { Promise.reject(new Error("late")); await sleep(1); return 2 },
+  async manyRejections() {
+    const rejected = Array.from({ length: 5 }, (_, i) => Promise.reject(`reason ${i}`))
+    await Promise.allSettled([rejected[1], rejected[3]])
+    return 0
+  },
+  overflowWhenOpened: () => aiTools.wait().then(function f() { f() }),
+  garbage() { let n = 0; for (let i = 0; i < 5e5; i++) n += [i, { i }].length; return n },
   throwLater() { setTimeout(() => { throw new Error("afterwards") }, 1); return 3 },
 }
+
+export default { aiTools: { ofDefault: () => "default", count: () => "hidden" } }

@@ -44,6 +44,20 @@ const (
 	OpOperationSchema
 )
 
+// Arity is how many JSON values a call of a contribution takes.
+func (op Op) Arity() int {
+	switch op {
+	case OpTool, OpCommand:
+		return 1
+	case OpPostProcess:
+		return 2
+	case OpOperation:
+		return 4
+	default:
+		return 0
+	}
+}
+
 // Call asks the worker to run something.
 type Call struct {
 	Op Op
@@ -57,7 +71,7 @@ type Call struct {
 // AppendCall adds a KindCall frame.
 func AppendCall(buffer []byte, id uint32, call Call) []byte {
 	head := append(make([]byte, 0, 64), byte(call.Op))
-	head = binary.LittleEndian.AppendUint64(head, uint64(call.Deadline.UnixNano()))
+	head = binary.LittleEndian.AppendUint64(head, uint64(call.Deadline.UnixMicro()))
 	return Append(buffer, KindCall, id, Prefix(head, []byte(call.Name)), call.Arguments)
 }
 
@@ -67,7 +81,7 @@ func ParseCall(payload []byte) (Call, error) {
 		return Call{}, ErrMalformed
 	}
 	name, arguments, err := Cut(payload[9:])
-	deadline := time.Unix(0, int64(binary.LittleEndian.Uint64(payload[1:])))
+	deadline := time.UnixMicro(int64(binary.LittleEndian.Uint64(payload[1:])))
 	return Call{Op: Op(payload[0]), Deadline: deadline, Name: string(name), Arguments: arguments}, err
 }
 

@@ -31,8 +31,16 @@ var promiseType = reflect.TypeFor[*goja.Promise]()
 // step runs part of a call, and fails the call if that throws.
 func (w *worker) step(c *call, task func()) {
 	if err := w.protect(task); err != nil {
-		w.fail(c, w.describeError(err))
+		w.threw(c, err)
 	}
+}
+
+func (w *worker) threw(c *call, err error) {
+	// A stack overflow ends the whole turn, and may come from another call's promise reaction.
+	if owner := w.realm.Owner(); owner != c {
+		w.uncaught(owner, err)
+	}
+	w.fail(c, w.describeError(err))
 }
 
 // invoke calls a function and gives its awaited value to then. Use it within step.
@@ -40,7 +48,7 @@ func (w *worker) invoke(c *call, then continuation, function, this goja.Value, a
 	callable, _ := goja.AssertFunction(function)
 	value, err := callable(this, arguments...)
 	if err != nil {
-		w.fail(c, w.describeError(err))
+		w.threw(c, err)
 		return
 	}
 	w.await(c, value, then)

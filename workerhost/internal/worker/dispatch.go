@@ -41,6 +41,9 @@ func (w *worker) dispatch(c *call) {
 		w.deactivate(c)
 	default:
 		arguments, err := w.codec.Decode(c.Arguments)
+		if err == nil && len(arguments) != c.Op.Arity() {
+			err = errors.New("each must be exactly one value")
+		}
 		if err != nil {
 			w.fail(c, w.valueFailure("an argument", err))
 			return

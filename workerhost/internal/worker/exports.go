@@ -14,6 +14,10 @@ func (w *worker) export(name string) (value, owner goja.Value) {
 	if value = w.ownProperty(w.exports, name); value != nil {
 		return value, goja.Undefined()
 	}
+	return w.ofDefault(name)
+}
+
+func (w *worker) ofDefault(name string) (value, owner goja.Value) {
 	owner = w.ownProperty(w.exports, "default")
 	// The default export may be an instance of a class, whose methods it inherits.
 	if value = property(owner, name); value == nil || value.SameAs(orNull(w.realm.VM.NewObject().Get(name))) {
@@ -22,9 +26,13 @@ func (w *worker) export(name string) (value, owner goja.Value) {
 	return value, owner
 }
 
-// member finds an own property of an exported table, such as aiTools.
+// member finds an own property of an exported table, such as aiTools, or else of the default export's.
 func (w *worker) member(table, name string) (value, owner goja.Value) {
-	owner, _ = w.export(table)
+	owner = w.ownProperty(w.exports, table)
+	if value = w.ownProperty(owner, name); value != nil {
+		return value, owner
+	}
+	owner, _ = w.ofDefault(table)
 	return w.ownProperty(owner, name), owner
 }
 
@@ -82,9 +90,11 @@ func (w *worker) listExports() wire.Exports {
 
 func (w *worker) listFunctions(table string) (names []string) {
 	_ = w.realm.VM.Try(func() {
-		value, _ := w.export(table)
-		if object, ok := value.(*goja.Object); ok {
-			names = slices.DeleteFunc(object.GetOwnPropertyNames(), func(name string) bool { return !isFunction(object.Get(name)) })
+		fallback, _ := w.ofDefault(table)
+		for _, value := range []goja.Value{w.ownProperty(w.exports, table), fallback} {
+			if object, ok := value.(*goja.Object); ok {
+				names = append(names, slices.DeleteFunc(object.GetOwnPropertyNames(), func(name string) bool { return !isFunction(object.Get(name)) })...)
+			}
 		}
 	})
 	return names

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"maps"
 	"runtime"
 	"slices"
 	"time"
@@ -31,8 +32,10 @@ type worker struct {
 	protected goja.Callable
 	task      func()
 	settled   []settlement
-	unhandled []*goja.Promise
 	result    []byte
+	// unhandled has the rejected promises of this turn, each with its place among all rejections.
+	unhandled  map[*goja.Promise]int
+	rejections int
 
 	context  *goja.Object
 	cleanup  goja.Value
@@ -132,23 +135,21 @@ func (w *worker) uncaught(owner any, err error) {
 }
 
 func (w *worker) trackRejection(promise *goja.Promise, operation goja.PromiseRejectionOperation) {
-	if operation == goja.PromiseRejectionReject {
-		w.unhandled = append(w.unhandled, promise)
+	if operation != goja.PromiseRejectionReject {
+		delete(w.unhandled, promise)
 		return
 	}
-	// The promise that gets a handler is most often the newest.
-	for i, rejected := range slices.Backward(w.unhandled) {
-		if rejected == promise {
-			w.unhandled = slices.Delete(w.unhandled, i, i+1)
-			return
-		}
+	if w.unhandled == nil {
+		w.unhandled = map[*goja.Promise]int{}
 	}
+	w.rejections++
+	w.unhandled[promise] = w.rejections
 }
 
 func (w *worker) logUnhandled() {
 	rejected := w.unhandled
 	w.unhandled = nil
-	for _, promise := range rejected {
+	for _, promise := range slices.SortedFunc(maps.Keys(rejected), func(a, b *goja.Promise) int { return rejected[a] - rejected[b] }) {
 		w.log.write("error", "Unhandled rejection: "+report(w.describe(promise.Result())))
 	}
 }
