@@ -73,3 +73,12 @@ func pow(x, y float64) float64 {
 	}
 	return size
 }
+
+// cbrt improves Go's cube root by one step of Newton's method.
+func cbrt(x float64) float64 {
+	root := math.Cbrt(x)
+	if size := math.Abs(x); !(size > 0x1p-900 && size < 0x1p900) {
+		return root
+	}
+	return root - product(root, root).mul(of(root)).add(of(-x)).hi/(3*root*root)
+}

@@ -13,13 +13,7 @@ import (
 
 // Install replaces the functions when Math is first read.
 func Install(r *realm.Realm) {
-	holder := r.VM.Get("Math").(*goja.Object)
-	r.Lazy(r.VM.GlobalObject(), func() *goja.Object {
-		replaceFunctions(r, holder)
-		globals := r.VM.NewObject()
-		realm.Must(globals.Set("Math", holder))
-		return globals
-	}, "Math")
+	r.Amend("Math", func(holder *goja.Object) { replaceFunctions(r, holder) })
 }
 
 func replaceFunctions(r *realm.Realm, holder *goja.Object) {
@@ -29,7 +23,8 @@ func replaceFunctions(r *realm.Realm, holder *goja.Object) {
 	}
 	for name, f := range map[string]func(float64) float64{
 		"sin": sin, "cos": cos, "tan": tan, "asin": asin, "acos": acos, "atan": atan,
-		"exp": exp, "log": log, "log2": log2, "log10": log10,
+		"exp": exp, "log": log, "log2": log2, "log10": log10, "cbrt": cbrt,
+		"sinh": sinh, "cosh": cosh, "tanh": tanh, "asinh": asinh, "acosh": acosh,
 	} {
 		define(name, 1, func(call goja.FunctionCall) goja.Value { return vm.ToValue(f(call.Argument(0).ToFloat())) })
 	}

@@ -63,6 +63,17 @@ func (r *Realm) Lazy(holder *goja.Object, load func() *goja.Object, names ...str
 	}
 }
 
+// Amend changes one of goja's own globals when it is first read.
+func (r *Realm) Amend(name string, change func(*goja.Object)) {
+	object := r.VM.Get(name).(*goja.Object)
+	r.Lazy(r.VM.GlobalObject(), func() *goja.Object {
+		change(object)
+		holder := r.VM.NewObject()
+		Must(holder.Set(name, object))
+		return holder
+	}, name)
+}
+
 // Part runs an embedded script that "make js" bundled, and returns its exports.
 // The script sees native as its variable of that name. A failure is thrown into
 // the JavaScript that is running.

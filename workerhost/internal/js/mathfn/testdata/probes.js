@@ -8,7 +8,7 @@ const binary = (name, inputs) => [name, () => [...edges, ...inputs].map((x) => [
 
 export const aiTools = Object.fromEntries([
   ...["sin", "cos", "tan"].map((name) => unary(name, everyday.filter((x) => x < 1e15))),
-  ...["asin", "acos", "atan", "exp", "log", "log2", "log10"].map((name) => unary(name, everyday)),
+  ...["asin", "acos", "atan", "exp", "log", "log2", "log10", "cbrt", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh"].map((name) => unary(name, everyday)),
   binary("atan2", [3, -0.7, 1e300]),
   binary("pow", [10, -7, 0.5, 1.07, 1200, 1e300]),
   binary("hypot", [3, 4, 0.1, 1e300]),
