@@ -78,7 +78,7 @@ func (m *Module) compile() (*goja.Program, []goja.Value, error) {
 	if wrapper == nil {
 		return nil, nil, errDamaged
 	}
-	lifted := []goja.Value{tables, regex.LiftLiterals(m.realm, wrapper), mathfn.LiftPowers(m.realm, wrapper)}
+	lifted := []goja.Value{tables, regex.LiftLiterals(m.realm, wrapper), mathfn.LiftPowers(m.realm, wrapper), syntax.LiftInstanceOf(m.realm.VM, wrapper)}
 	syntax.Mend(wrapper)
 	program, err := goja.CompileAST(tree, false)
 	return program, lifted, err

@@ -28,7 +28,9 @@ func Install(r *realm.Realm) {
 	r.Lazy(global, func() *goja.Object { return load(r, "weak", weakNatives(r)) }, "WeakRef", "FinalizationRegistry")
 
 	realm.Must(global.Delete("GoError")) // goja's own, and no part of the language
-	installSort(r)
+	installSort(r, member(member(global, "Array"), "prototype"))
+	installTypedArrays(r)
+	installEquality(r)
 	installShift(r)
 	installParseInt(r)
 	installJSONParse(r)
@@ -50,6 +52,12 @@ func builtIn(holder *goja.Object, name string) native { return holder.Get(name).
 // replace swaps a method that exists, which keeps its attributes.
 func replace(r *realm.Realm, holder *goja.Object, name string, length int, method native) {
 	realm.Must(holder.Set(name, r.Function(name, length, method)))
+}
+
+// wrap puts a function in front of one of goja's own methods.
+func wrap(r *realm.Realm, holder *goja.Object, name string, method func(original native, call goja.FunctionCall) goja.Value) {
+	original, length := builtIn(holder, name), member(holder, name).Get("length").ToInteger()
+	replace(r, holder, name, int(length), func(call goja.FunctionCall) goja.Value { return method(original, call) })
 }
 
 // callable returns a function that calls value and lets its exceptions through, or nil.

@@ -22,9 +22,8 @@ import (
 // surrogates, and gives a reviver no source text.
 func installJSONParse(r *realm.Realm) {
 	json := member(r.VM.GlobalObject(), "JSON")
-	parseDeep := builtIn(json, "parse")
 	var codec *jsonvalue.Codec
-	replace(r, json, "parse", 2, func(call goja.FunctionCall) goja.Value {
+	wrap(r, json, "parse", func(parseDeep native, call goja.FunctionCall) goja.Value {
 		if codec == nil {
 			codec = jsonvalue.NewCodec(r.VM)
 		}
@@ -51,8 +50,7 @@ func installJSONParse(r *realm.Realm) {
 func installJSONStringify(r *realm.Realm) {
 	const widest = 10
 	json := member(r.VM.GlobalObject(), "JSON")
-	stringify := builtIn(json, "stringify")
-	replace(r, json, "stringify", 3, func(call goja.FunctionCall) goja.Value {
+	wrap(r, json, "stringify", func(stringify native, call goja.FunctionCall) goja.Value {
 		indentBy := func(indent any) goja.Value {
 			return stringify(goja.FunctionCall{This: call.This, Arguments: []goja.Value{call.Argument(0), call.Argument(1), r.VM.ToValue(indent)}})
 		}

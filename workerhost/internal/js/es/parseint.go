@@ -13,8 +13,7 @@ import (
 // installParseInt rounds long decimal numbers once. goja rounds after every digit.
 func installParseInt(r *realm.Realm) {
 	global := r.VM.GlobalObject()
-	parseInt := builtIn(global, "parseInt")
-	replace(r, global, "parseInt", 2, func(call goja.FunctionCall) goja.Value {
+	wrap(r, global, "parseInt", func(parseInt native, call goja.FunctionCall) goja.Value {
 		result := parseInt(call)
 		rough := result.ToFloat()
 		text, isString := call.Argument(0).(goja.String)

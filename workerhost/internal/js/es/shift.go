@@ -13,8 +13,8 @@ import (
 func installShift(r *realm.Realm) {
 	const long = 16
 	prototype := member(member(r.VM.GlobalObject(), "Array"), "prototype")
-	shift, splice := builtIn(prototype, "shift"), builtIn(prototype, "splice")
-	replace(r, prototype, "shift", 0, func(call goja.FunctionCall) goja.Value {
+	splice := builtIn(prototype, "splice")
+	wrap(r, prototype, "shift", func(shift native, call goja.FunctionCall) goja.Value {
 		// A proxy or a subclass could tell the two apart.
 		array, ok := call.This.(*goja.Object)
 		if !ok || array.ExportType() != reflect.TypeFor[[]any]() || array.Prototype() != prototype || array.Get("length").ToInteger() < long {

@@ -9,13 +9,11 @@ import (
 // installSort corrects how a comparator's answer is read. goja takes -0 for
 // "less", so that a descending sort such as -(a.x - b.x) reverses its ties.
 // And Bun takes false for "less", so that (a, b) => a > b sorts there.
-func installSort(r *realm.Realm) {
-	prototype := member(member(r.VM.GlobalObject(), "Array"), "prototype")
+func installSort(r *realm.Realm, prototype *goja.Object) {
 	less, same, greater := r.VM.ToValue(-1), r.VM.ToValue(0), r.VM.ToValue(1)
 	no := r.VM.ToValue(false)
 	for _, name := range []string{"sort", "toSorted"} {
-		sort := builtIn(prototype, name)
-		replace(r, prototype, name, 1, func(call goja.FunctionCall) goja.Value {
+		wrap(r, prototype, name, func(sort native, call goja.FunctionCall) goja.Value {
 			compare := callable(call.Argument(0))
 			if compare == nil {
 				return sort(call)

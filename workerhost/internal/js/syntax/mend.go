@@ -27,6 +27,7 @@ func Mend(module *ast.FunctionLiteral) {
 			Walk(module, test, constantTest)
 		}
 	}
+	Walk(module, "} finally {", jumpInFinally)
 	if strings.Contains(module.Source, "super.") || strings.Contains(module.Source, "super[") {
 		Walk(module, "super", superInField)
 	}
@@ -93,6 +94,18 @@ func constantTest(node any) (ast.Expression, bool) {
 		switch test := statement.Test.(type) {
 		case *ast.BooleanLiteral, *ast.NumberLiteral:
 			statement.Test = &ast.SequenceExpression{Sequence: []ast.Expression{&ast.ArrayLiteral{LeftBracket: test.Idx0()}, test}}
+		}
+	}
+	return nil, true
+}
+
+// jumpInFinally hides a finally block's own break or continue in an inner block. goja would send every other jump in the statement to the same place.
+func jumpInFinally(node any) (ast.Expression, bool) {
+	if statement, ok := node.(*ast.TryStatement); ok && statement.Finally != nil {
+		for i, inner := range statement.Finally.List {
+			if _, jumps := inner.(*ast.BranchStatement); jumps {
+				statement.Finally.List[i] = &ast.BlockStatement{LeftBrace: inner.Idx0(), List: []ast.Statement{inner}, RightBrace: inner.Idx1()}
+			}
 		}
 	}
 	return nil, true

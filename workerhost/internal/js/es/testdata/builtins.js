@@ -36,4 +36,22 @@ export const aiTools = {
     try { frozen.shift(); } catch (error) { refused = error.name; }
     return [sum, typeof holed.shift(), 1 in holed, holed.length, refused, frozen.length, new Proxy(long(), {}).shift()];
   },
+  countedNumbersAreEqual() {
+    const counted = [];
+    for (let x = Math.ceil(-0.5); x < 3; x++) counted.push(x);
+    let fromText = "3";
+    fromText--;
+    const names = new Map([[0, "a"], [1, "b"], [2, "c"]]);
+    return [...counted, fromText].map((x) => [
+      names.get(x), names.has(x), names.getOrInsert(x, "new"), new Map(names).set(x, "").size, new Map(names).delete(x), new Map([[x, 1]]).has(2),
+      new Set([x, 1, 2]).size, new Set([1]).has(x), new Set([1]).delete(x), Map.groupBy([x, 1], (n) => n).size, [x].includes(1), [x].includes(0), Object.is(1, x),
+    ]);
+  },
+  includesNumbers: () => [[NaN].includes(NaN), [1, 2].includes(1, 1), [1, 2].includes(2, -1), ["1"].includes(1), [, 1].includes(undefined), Map.prototype.set.length],
+  typedCopyStaysInItsView: () => [[2, 0], [-1, 0, 3], [0, 2], [1], [3, -4, -1], [9, 0], [1, 3, 2], [-Infinity, 1, Infinity]].map((range) => {
+    const whole = Int16Array.of(1, 2, 3, 4, 5, 6, 7, 8);
+    whole.subarray(1, 5).copyWithin(...range);
+    return whole.join("");
+  }),
+  typedSort: () => [Int8Array.of(1, 2, 3, 4).sort((a, b) => -((a >> 1) - (b >> 1))).join(), Int8Array.of(1, 3, 2).toSorted((a, b) => a > b).join()],
 };

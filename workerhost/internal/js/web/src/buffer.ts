@@ -102,6 +102,9 @@ const methods: ThisType<Uint8Array> & Record<string, Function> = {
     for (let filled = pattern.length; filled < target.length; filled *= 2) target.copyWithin(filled, 0, filled);
     return this;
   },
+  slice(start?: number, end?: number) {
+    return this.subarray(start, end);
+  },
   equals(other: Uint8Array) {
     return native.compare(this, other) === 0;
   },

@@ -22,4 +22,6 @@ export const aiTools = {
   integers: () => { const b = Buffer.alloc(8); return [b.writeUInt32BE(0xdeadbeef), b.writeInt16LE(-2, 4), b.readInt32LE(), b.readUint16BE(4), b.readIntBE(0, 6), String(b.readBigUint64LE()), b.writeBigInt64BE(-2n), h(b), t(() => b.readUInt32LE(5)), t(() => b.writeUInt8(256)), h(b.swap32())]; },
   floats: () => [0.1, -0, 16777217, 1e-45, 1e39, 5e-324].map((x) => { const b = Buffer.alloc(13).subarray(1); return [b.writeFloatBE(x), b.writeDoubleLE(x, 4), h(b), String(b.readFloatBE()), b.readDoubleLE(4), t(() => b.readDoubleBE(5))]; }),
   shape: () => { const b = Buffer.from("a"); return [b instanceof Uint8Array, b instanceof Buffer, Buffer.isBuffer(u()), b.constructor.name, tag(b), JSON.stringify(b), Buffer.isEncoding("base64url"), Buffer.isEncoding("x"), h(new Buffer("a")), b.latin1Slice(0, 1), b.utf8Write("b", 0)]; },
+  fillStaysInItsRange: () => [Buffer.alloc(8).fill(1, 1, 4), Buffer.alloc(8).fill("ab", 0, 5)].map((bytes) => bytes.toString("hex")),
+  sliceToInfinity: () => [Buffer.from("abc").slice(1, Infinity).toString(), Buffer.from("abc").slice(-Infinity, 2 ** 32).toString()],
 };
