@@ -69,7 +69,7 @@ var refusals = []struct {
 }{
 	{ErrCapabilityDenied, "CapabilityError", "CapabilityDenied"},
 	{ErrBadKey, "RangeError", "InvalidStorageKey"},
-	{ErrQuotaExceeded, "QuotaExceededError", "QuotaExceeded"},
+	{ErrQuotaExceeded, wire.QuotaClass, wire.QuotaTag},
 	{ErrBadValue, "TypeError", "InvalidArgument"},
 	{pluginsdk.ErrInvalidPatch, "TypeError", "InvalidPatch"},
 }

@@ -24,7 +24,7 @@ export default {
     caught({ surface, method, args }) {
       try { ctx[surface][method](...args) } catch (error) { return [error.name, error instanceof RangeError] }
     },
-    fill: ({ key, megabytes }) => ctx.storage.set(key, "x".repeat(megabytes << 20)),
+    fill: ({ key, megabytes, unit = "x" }) => ctx.storage.set(key, unit.repeat(megabytes << 20)),
     draw({ count }) {
       let revision
       for (let i = 0; i < count; i++) {

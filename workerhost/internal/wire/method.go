@@ -2,8 +2,11 @@ package wire
 
 import "github.com/pluginhost/pluginhost/pluginsdk"
 
-// MaxRequest bounds a Request. A value that fills a plugin's storage fits in half of it.
-const MaxRequest = 40 << 20
+// MaxRequest bounds a Request. A value that fills a plugin's storage fits, even if JSON doubles its every character.
+const MaxRequest = 33 << 20
+
+// The class and the _tag of the error that a full storage throws.
+const QuotaClass, QuotaTag = "QuotaExceededError", "QuotaExceeded"
 
 // Method is a member of a plugin's ctx that the host answers.
 type Method struct {

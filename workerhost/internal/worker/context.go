@@ -55,16 +55,20 @@ func (w *worker) pluginContext() *goja.Object {
 // request blocks until the host answers, and throws what the host refuses.
 func (w *worker) request(method wire.Method, call goja.FunctionCall) goja.Value {
 	request := wire.Request{Method: method.String()}
+	room := wire.MaxRequest - 1024 // the rest is for the method's name
 	for i := range method.Arity {
-		argument, err := w.codec.Encode(nil, call.Argument(i), wire.MaxRequest/2)
+		argument, err := w.codec.Encode(nil, call.Argument(i), room)
 		switch {
 		case errors.Is(err, jsonvalue.ErrUndefined):
 			argument = []byte("null")
+		case errors.Is(err, pluginsdk.ErrValueTooLarge) && method == wire.SetItem:
+			panic(w.newError(wire.Failure{Name: wire.QuotaClass, Tag: wire.QuotaTag, Message: "the value is more than a plugin may store"}))
 		case errors.Is(err, pluginsdk.ErrValueTooLarge):
 			w.realm.Throw("RangeError", request.Method+": an argument is too large")
 		case err != nil:
 			w.realm.Throw("TypeError", request.Method+": "+w.valueFailure("an argument", err).Message)
 		}
+		room -= len(argument)
 		request.Arguments = append(request.Arguments, jsontext.Value(argument))
 	}
 	w.link.send(wire.KindRequest, 0, wire.Encode(request))
