@@ -102,6 +102,9 @@ func (h *Host) Uninstall(ctx context.Context, id string) error {
 // Close disables every plugin, and blocks until all workers are gone. When ctx
 // ends, it stops waiting for calls and cleanups. A second call is safe.
 func (h *Host) Close(ctx context.Context) {
+	defer h.stopAll()
+	// This also frees another caller's Enable or Disable, which ours would wait behind.
+	defer context.AfterFunc(ctx, h.stopAll)()
 	var disabling sync.WaitGroup
 	for _, plugin := range h.List() {
 		disabling.Go(func() { _ = plugin.Disable(ctx) }) // failures are in each plugin's log
@@ -113,6 +116,10 @@ func (h *Host) Close(ctx context.Context) {
 	for _, w := range retiring {
 		_ = w.awaitRetired(ctx)
 	}
+}
+
+// stopAll blocks until every process is gone, and lets no other live.
+func (h *Host) stopAll() {
 	h.mu.Lock()
 	h.closed = true
 	sessions := slices.Collect(maps.Keys(h.sessions))

@@ -1,6 +1,7 @@
 package workerhost_test
 
 import (
+	"context"
 	"errors"
 	"math"
 	"strings"
@@ -90,6 +91,21 @@ func TestListenerMayUninstallAtACrash(t *testing.T) {
 	}})
 	failsWith(t, callError(t, enableModule(t, host, "buggy"), "hugeBuffer", ""), workerhost.ErrMemory, "")
 	equal(t, len(host.List()), 0)
+}
+
+func TestCloseEndsWithItsContext(t *testing.T) {
+	t.Parallel()
+	host := newHost(t, workerhost.Config{Limits: workerhost.Limits{ToolTimeout: time.Hour}})
+	plugin := enableModule(t, host, "tools")
+	spinning := begin(context.Background(), plugin, "spin", "")
+	awaitLog(t, plugin, "spinning")
+	go func() { _ = plugin.Disable(context.Background()) }()
+	eventually(t, "Disable to begin", func() bool { return plugin.State() == workerhost.Disabled })
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	host.Close(ended)
+	_, err := spinning()
+	failsWith(t, err, workerhost.ErrNotRunning, "stopped")
 }
 
 func TestExtremeLimits(t *testing.T) {

@@ -52,6 +52,7 @@ func TestCloseLeavesNothing(t *testing.T) {
 	sleeping := begin(t.Context(), plugin, "busy", `{"ms":100}`)
 	awaitLog(t, plugin, "busy")
 	pid := plugin.Info().PID
+	must(t, syscall.Kill(pid, syscall.SIGTERM)) // as systemd does when it stops the host
 	host.Close(t.Context())
 
 	result, err := sleeping()

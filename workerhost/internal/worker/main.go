@@ -4,7 +4,9 @@ package worker
 import (
 	"bufio"
 	"os"
+	"os/signal"
 	"runtime/debug"
+	"syscall"
 	"time"
 	_ "time/tzdata" // the sandbox hides the system's zone files
 
@@ -20,6 +22,8 @@ const (
 
 // Run serves the host on standard input and output. It never returns: the process exits when the host hangs up.
 func Run() {
+	// A service manager sends this to every process of the service, and the host then wants its calls finished.
+	signal.Ignore(syscall.SIGTERM)
 	input := bufio.NewReader(wire.NewPipe(pollable(os.Stdin)))
 	link := newLink(pollable(os.Stdout))
 	var setup wire.Setup
