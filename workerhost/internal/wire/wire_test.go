@@ -15,7 +15,7 @@ import (
 func TestCallRoundTrip(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		id, sent := rapid.Uint32().Draw(t, "id"), Call{
-			Op: Op(rapid.Byte().Draw(t, "op")), Deadline: time.Unix(0, rapid.Int64().Draw(t, "deadline")),
+			Op: Op(rapid.Byte().Draw(t, "op")), Deadline: time.UnixMicro(rapid.Int64().Draw(t, "deadline")),
 			Name: rapid.String().Draw(t, "name"), Arguments: rapid.SliceOf(rapid.Byte()).Draw(t, "arguments"),
 		}
 		frame, err := Read(bufio.NewReader(bytes.NewReader(AppendCall(nil, id, sent))), MaxFrame)
