@@ -39,12 +39,20 @@ func installEquality(r *realm.Realm) {
 		})
 	})
 	normalize(member(global, "Object"), "is")
+	installIncludes(r)
+}
 
-	arrays := member(member(global, "Array"), "prototype")
-	indexOf := builtIn(arrays, "indexOf")
-	wrap(r, arrays, "includes", func(includes native, call goja.FunctionCall) goja.Value {
-		if wanted := call.Argument(0); goja.IsNumber(wanted) && !goja.IsNaN(wanted) {
+// installIncludes also finds undefined in a hole, which goja misses after map or a change of length.
+func installIncludes(r *realm.Realm) {
+	prototype := member(member(r.VM.GlobalObject(), "Array"), "prototype")
+	indexOf, from := builtIn(prototype, "indexOf"), builtIn(member(r.VM.GlobalObject(), "Array"), "from")
+	wrap(r, prototype, "includes", func(includes native, call goja.FunctionCall) goja.Value {
+		switch wanted := call.Argument(0); {
+		case !isArray(call.This):
+		case goja.IsNumber(wanted) && !goja.IsNaN(wanted):
 			return r.VM.ToValue(indexOf(call).ToInteger() >= 0)
+		case goja.IsUndefined(wanted):
+			call.This = from(goja.FunctionCall{This: goja.Undefined(), Arguments: []goja.Value{call.This}})
 		}
 		return includes(call)
 	})

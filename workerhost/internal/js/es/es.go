@@ -3,6 +3,7 @@ package es
 
 import (
 	"embed"
+	"reflect"
 
 	"github.com/dop251/goja"
 
@@ -45,6 +46,9 @@ func load(r *realm.Realm, part string, natives any) *goja.Object {
 }
 
 func member(holder *goja.Object, name string) *goja.Object { return holder.Get(name).(*goja.Object) }
+
+// isArray is false for a proxy of one.
+func isArray(value goja.Value) bool { return value.ExportType() == reflect.TypeFor[[]any]() }
 
 // builtIn returns the Go function behind one of goja's own methods.
 func builtIn(holder *goja.Object, name string) native { return holder.Get(name).Export().(native) }

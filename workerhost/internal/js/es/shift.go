@@ -1,8 +1,6 @@
 package es
 
 import (
-	"reflect"
-
 	"github.com/dop251/goja"
 
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
@@ -17,7 +15,7 @@ func installShift(r *realm.Realm) {
 	wrap(r, prototype, "shift", func(shift native, call goja.FunctionCall) goja.Value {
 		// A proxy or a subclass could tell the two apart.
 		array, ok := call.This.(*goja.Object)
-		if !ok || array.ExportType() != reflect.TypeFor[[]any]() || array.Prototype() != prototype || array.Get("length").ToInteger() < long {
+		if !ok || !isArray(array) || array.Prototype() != prototype || array.Get("length").ToInteger() < long {
 			return shift(call)
 		}
 		removed := splice(goja.FunctionCall{This: array, Arguments: []goja.Value{r.VM.ToValue(0), r.VM.ToValue(1)}})

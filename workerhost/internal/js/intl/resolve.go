@@ -48,11 +48,11 @@ func lookUp(t tag, available availability) (locale, bool) {
 
 // resolve returns the first of the requested locales that is available.
 func (in *intl) resolve(locales goja.Value, available availability) locale {
-	// "default" is well-formed and no language. It is the common way to ask for the default.
+	// These are well-formed and no language. They are the common ways to ask for the default.
 	requested := in.requestedTags(locales)
 	var refused []string
 	for _, t := range requested {
-		if t.language == "default" || t.language == "und" {
+		if t.language == "default" || t.language == "fullwide" || t.language == "und" {
 			refused = nil
 			break
 		}

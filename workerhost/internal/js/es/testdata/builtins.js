@@ -48,6 +48,7 @@ export const aiTools = {
     ]);
   },
   includesNumbers: () => [[NaN].includes(NaN), [1, 2].includes(1, 1), [1, 2].includes(2, -1), ["1"].includes(1), [, 1].includes(undefined), Map.prototype.set.length],
+  includesHoles: () => { const reused = [1, 2]; reused.length = 0; reused[2] = 3; return [Array(2).map(() => 1).includes(undefined), reused.includes(undefined), reused.includes(undefined, 2), [1].includes(), [].includes.call(new Proxy({}, { get: () => 1 }), 1)]; },
   typedCopyStaysInItsView: () => [[2, 0], [-1, 0, 3], [0, 2], [1], [3, -4, -1], [9, 0], [1, 3, 2], [-Infinity, 1, Infinity]].map((range) => {
     const whole = Int16Array.of(1, 2, 3, 4, 5, 6, 7, 8);
     whole.subarray(1, 5).copyWithin(...range);

@@ -226,7 +226,7 @@ func (f *Format) value(shown field, t time.Time) string {
 	case 'S':
 		return padded(t.Nanosecond(), 9)[:shown.width]
 	default:
-		return f.Zone.nameAt(t, shown, f.Locale)
+		return f.Zone.nameAt(t, t, shown, f.Locale)
 	}
 	return padded(number, shown.width)
 }

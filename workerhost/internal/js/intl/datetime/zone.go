@@ -76,19 +76,19 @@ func ZoneNames() []string {
 	return names
 }
 
-// EnglishName returns a name such as "Central European Summer Time".
+// EnglishName returns a name such as "Central European Summer Time". Date's toString uses today's names for any year.
 func (z Zone) EnglishName(instant time.Time) string {
 	if z.String() == "UTC" { // which needs no tables
 		return "Coordinated Universal Time"
 	}
-	return z.nameAt(instant.In(z.location), field{'z', 4}, "en")
+	return z.nameAt(instant.In(z.location), time.Now(), field{'z', 4}, "en")
 }
 
-// nameAt names the zone at a time. Where the locale has no name, it gives the offset.
-func (z Zone) nameAt(t time.Time, shown field, locale string) string {
+// nameAt names the zone at a time, with the names of an era. Where the locale has no name, it gives the offset.
+func (z Zone) nameAt(t, era time.Time, shown field, locale string) string {
 	table := cldr.ZoneNames.For(locale)
 	id := zoneNames()[strings.ToLower(z.String())].id
-	metazone := metazoneAt(id, t)
+	metazone := metazoneAt(id, era)
 	long := shown.width == 4
 	lookUp := func(kind string) string {
 		key := "short-" + kind

@@ -84,6 +84,7 @@ export const aiTools = {
     ),
   containing: () => [-1, 0, 1, 2, 3, 4].map((i) => new Intl.Segmenter().segment("a😀b").containing(i) ?? null),
   badCodes: () => thrown(() => new Intl.DisplayNames("en"), ...["region", "script", "currency", "language"].map((type) => () => new Intl.DisplayNames("en", { type }).of("1-x"))),
+  noLanguage: () => [(1e21).toLocaleString("fullwide", { useGrouping: false }), at.toLocaleString("default", { month: "long" })],
   dateToString: () => [String(at), at.toTimeString(), `${new Date(NaN)}`],
   pluralsOfAnyLanguage: () => [[0, 1, 2, 3, 11, 100].map((n) => new Intl.PluralRules("ar").select(n)), new Intl.PluralRules("sl").selectRange(102, 201)],
 };
