@@ -82,7 +82,8 @@ func (r *literalReader) value(depth int) (ok bool) {
 	case '{':
 		ok = r.container('{', '}', depth)
 	case '"', '\'', '`':
-		ok = r.string()
+		// On its own, a long text around double quotes is most often code, between two patterns that have an apostrophe.
+		ok = r.string() && (depth > 0 || first == '"' || !bytes.ContainsRune(r.source[start:r.at], '"'))
 	default:
 		return r.scalar()
 	}

@@ -22,11 +22,12 @@ const tableFunction = "__sidecarTable"
 // tables holds the literals that are lifted out of a build's sources.
 type tables struct {
 	mu     sync.Mutex
-	lifted map[string]string // by marker
+	lifted map[string]string // JSON by marker
 	// kept are the markers of literals that must stay where they are.
 	kept    map[string]bool
 	keepAll bool
-	linked  []string
+	// linked has the JSON of each table that the code calls for.
+	linked []string
 }
 
 // lift replaces a source's large literals with markers. Lines and columns stay as they are.
@@ -82,12 +83,18 @@ func (t *tables) link(code []byte) bool {
 	if len(t.lifted) == 0 {
 		return true
 	}
-	t.linked = nil
-	for _, quoted := range regexp.MustCompile(`"`+tableFunction+` \w{64}"`).FindAll(code, -1) {
-		marker := string(quoted[1 : len(quoted)-1])
-		if json, ok := t.lifted[marker]; ok {
+	uses := map[string][][]byte{}
+	var markers []string
+	for _, use := range regexp.MustCompile(`"?`+tableFunction+` \w{64}"?`).FindAll(code, -1) {
+		marker := strings.Trim(string(use), `"`)
+		uses[marker], markers = append(uses[marker], use), append(markers, marker)
+	}
+	for _, marker := range markers {
+		// esbuild copies the value of an enum's member, and may join it to other text.
+		if json, ok := t.lifted[marker]; ok && len(uses[marker]) == 1 && len(uses[marker][0]) == len(marker)+len(`""`) {
 			delete(t.lifted, marker)
-			copy(quoted, fmt.Sprintf("%-*s", len(quoted), tableFunction+"("+strconv.Itoa(len(t.linked))+")"))
+			use := uses[marker][0]
+			copy(use, fmt.Sprintf("%-*s", len(use), tableFunction+"("+strconv.Itoa(len(t.linked))+")"))
 			t.linked = append(t.linked, json)
 		}
 	}
