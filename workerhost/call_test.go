@@ -37,6 +37,7 @@ func TestCalls(t *testing.T) {
 	equal(t, len(call(t, plugin, "big", fmt.Sprintf(`{"size":%d}`, pluginsdk.MaxValueSize-2))), pluginsdk.MaxValueSize)
 	failsWith(t, callError(t, plugin, "big", fmt.Sprintf(`{"size":%d}`, pluginsdk.MaxValueSize-1)), workerhost.ErrTooLarge, "4 MiB")
 	failsWith(t, callError(t, plugin, "echo", `"`+strings.Repeat("x", pluginsdk.MaxValueSize)+`"`), workerhost.ErrTooLarge, "4 MiB")
+	failsWith(t, callError(t, plugin, "bytes", `{"size":5e7}`), workerhost.ErrTooLarge, "4 MiB")
 	equal(t, call(t, plugin, "echo", nested(256)), nested(256))
 	failsWith(t, callError(t, plugin, "echo", nested(257)), workerhost.ErrTooLarge, "256")
 	failsWith(t, callError(t, plugin, "deep", `{"levels":257}`), workerhost.ErrTooLarge, "256")

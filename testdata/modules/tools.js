@@ -17,6 +17,7 @@ export const aiTools = {
   spin() { console.log("spinning"); for (;;); },
   hang: () => new Promise(() => {}),
   fail() { throw new RangeError("no stock") },
+  bytes: ({ size }) => new Uint8Array(size),
   big: ({ size }) => "x".repeat(size),
   size: ({ text }) => text.length,
   deep: ({ levels }) => Array.from({ length: levels }).reduce((inner) => [inner], 0),

@@ -156,9 +156,22 @@ func (e *encoder) object(object *goja.Object) error {
 		return e.elements(object)
 	case class == "Object" && exported == plainObject:
 		return e.properties(object)
+	case typedArrayLength(object, exported) > (e.end-len(e.out))/len(`"0":0,`):
+		return pluginsdk.ErrValueTooLarge // its keys alone could fill the memory
 	default:
 		return e.exotic(object)
 	}
+}
+
+// typedArrayLength is 0 for any other object.
+func typedArrayLength(object *goja.Object, exported reflect.Type) int {
+	if exported == nil || exported.Kind() != reflect.Slice || exported.Elem().Size() > 8 {
+		return 0
+	}
+	if length := object.Get("length"); goja.IsNumber(length) {
+		return int(length.ToInteger())
+	}
+	return 0
 }
 
 // exotic leaves boxed values, proxies and the like to goja's own serialiser.

@@ -12,7 +12,7 @@ func (t *ownerTracker) Exited()   { t.current = t.interrupted }
 
 func (t *ownerTracker) Resumed(owner any) {
 	t.current, t.interrupted = owner, t.current
-	if t.resumed != nil && owner != t.interrupted {
+	if t.resumed != nil {
 		t.resumed(owner)
 	}
 }
