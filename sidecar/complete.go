@@ -2,14 +2,12 @@ package main
 
 import (
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pluginhost/pluginhost/assistant/loader"
-	"github.com/pluginhost/pluginhost/internal/jsonfile"
 	"github.com/pluginhost/pluginhost/internal/plaintext"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/pluginsdk/keyring"
@@ -33,8 +31,7 @@ func (a *app) pluginIDs() []string {
 }
 
 func (a *app) toolNames() (names []string) {
-	var enabled []string
-	_ = jsonfile.Load(filepath.Join(a.files().Root(), "enabled.json"), &enabled) // a list that cannot be read enables none
+	enabled, _ := a.files().Enabled() // a list that cannot be read enables none
 	for _, id := range a.pluginIDs() {
 		if !slices.Contains(enabled, id) {
 			continue

@@ -53,8 +53,8 @@ func (f Files) enabledPath() string { return filepath.Join(f.Root(), enabledFile
 
 func (f Files) configPath(id string) string { return filepath.Join(f.Root(), configDir, id+".json") }
 
-// enabled reads the list, with each id once. A missing file lists none.
-func (f Files) enabled() ([]string, error) {
+// Enabled reads the list, with each id once. A missing file lists none.
+func (f Files) Enabled() ([]string, error) {
 	var listed []string
 	if err := jsonfile.Load(f.enabledPath(), &listed); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf(`%w; the file is a list of ids, such as ["com.example.gear"]`, err)
@@ -80,7 +80,7 @@ func (f Files) Exists(id string) error {
 
 // SetEnabled lists or unlists a plugin in enabled.json. A malformed file is an error, and stays as it is.
 func (f Files) SetEnabled(id string, enabled bool) error {
-	listed, err := f.enabled()
+	listed, err := f.Enabled()
 	if err != nil {
 		return err
 	}

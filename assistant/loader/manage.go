@@ -112,7 +112,7 @@ func (l *Loader) SetEnabled(ctx context.Context, id string, enabled bool) error 
 // Uninstall unlists a plugin, and drops its config and storage. It reports
 // whether its folder was deleted: one that was dropped in may be its author's only copy.
 func (l *Loader) Uninstall(ctx context.Context, id string) (deleted bool, err error) {
-	if _, err := l.files.enabled(); err != nil {
+	if _, err := l.files.Enabled(); err != nil {
 		return false, err // before anything is deleted
 	}
 	if deleted, err = l.packages.Uninstall(id); err != nil {

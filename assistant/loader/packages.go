@@ -23,7 +23,7 @@ func (l *Loader) Install(ctx context.Context, p *pack.Package) (previous *pack.R
 		if !upgrade {
 			return l.unlist(id) // a line that outlived an earlier folder would enable it
 		}
-		listed, _ := l.files.enabled()
+		listed, _ := l.files.Enabled()
 		_, refusedBefore := l.files.readManifest(id)
 		if err := Admit(p.Manifest); err != nil && refusedBefore == nil && slices.Contains(listed, id) {
 			return fmt.Errorf("%s is enabled, and the new version would not load: %w", id, err)
@@ -33,7 +33,7 @@ func (l *Loader) Install(ctx context.Context, p *pack.Package) (previous *pack.R
 }
 
 func (l *Loader) unlist(id string) error {
-	listed, err := l.files.enabled()
+	listed, err := l.files.Enabled()
 	if !slices.Contains(listed, id) {
 		return err
 	}

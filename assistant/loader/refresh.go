@@ -67,7 +67,7 @@ func (l *Loader) refresh(changed func(id string) bool) (loading []*entry) {
 }
 
 func (l *Loader) readList() {
-	ids, err := l.files.enabled()
+	ids, err := l.files.Enabled()
 	if err != nil && !sameError(err, l.listErr) {
 		l.warn("%s was not read, so the enabled plugins stay as they were: %v", enabledFile, err)
 	}
@@ -117,10 +117,19 @@ func (l *Loader) await(ctx context.Context, e *entry) {
 
 func (l *Loader) load(ctx context.Context, e *entry) {
 	plugin, err := l.install(ctx, e.id)
+	// Deleting a plugin is no failed edit, so its last good version stops too.
+	deleted := err != nil && !l.files.isFolder(e.id)
+	if deleted {
+		l.unload(ctx, e)
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if !e.listed || err != nil && ctx.Err() != nil {
 		return
+	}
+	if deleted && e.plugin != nil {
+		e.plugin, e.tools, e.warnings = nil, nil, nil
+		l.publish()
 	}
 	if err != nil && !sameError(err, e.err) {
 		kept := ""

@@ -45,6 +45,20 @@ func TestReplacedDataDirectoryIsFollowed(t *testing.T) {
 	s.comesToGive(id, "1")
 }
 
+func TestDeletedFolderWithdrawsItsTools(t *testing.T) {
+	s := newSite(t)
+	const id = "com.deleted"
+	s.drop(id, "one")
+	s.list(id)
+	s.start(true)
+	s.gives(id, "1")
+	s.must(os.RemoveAll(filepath.Join(s.dir, "plugins", id)))
+	s.comesToGive(id, "absent")
+	s.comesToLog("no folder")
+	s.drop(id, "one")
+	s.comesToGive(id, "1")
+}
+
 func TestRenamedFolderIsFollowed(t *testing.T) {
 	s := newSite(t)
 	const id = "com.right"
