@@ -22,6 +22,9 @@ func madeOf(s, characters string) bool { return s != "" && strings.Trim(s, chara
 // quote shows a value in a message, short and harmless.
 func quote(s string) string { return strconv.Quote(plaintext.Cut(s, 60)) }
 
+// MaxIDLength is the most characters in a plugin's id.
+const MaxIDLength = 128
+
 // CheckID says why id is not a plugin id. One that passes is also a safe name for a file.
 func CheckID(id string) error {
 	valid := strings.Contains(id, ".")
@@ -31,8 +34,8 @@ func CheckID(id string) error {
 	switch {
 	case !valid:
 		return fmt.Errorf(`%s is not a plugin id: use reverse DNS such as "com.example.gear", two or more labels of a-z, 0-9 and "-", each starting with a letter or digit`, quote(id))
-	case len(id) > 128:
-		return fmt.Errorf("a plugin id has at most 128 characters, and this one has %d", len(id))
+	case len(id) > MaxIDLength:
+		return fmt.Errorf("a plugin id has at most %d characters, and this one has %d", MaxIDLength, len(id))
 	}
 	return nil
 }

@@ -5,7 +5,9 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
+	"time"
 
 	"github.com/pluginhost/pluginhost/assistant/schema"
 	"github.com/pluginhost/pluginhost/workerhost"
@@ -20,8 +22,17 @@ func main() {
 		schema.Discard()
 	}
 	workerhost.Main()
-	heapFloor = make([]byte, 16<<20)
+	delayCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	os.Exit(run(ctx, os.Args[1:]))
+}
+
+// delayCollection lets a start, or a short command, finish before the first collection, which making heapFloor would begin.
+func delayCollection() {
+	usual := debug.SetGCPercent(400)
+	time.AfterFunc(100*time.Millisecond, func() {
+		heapFloor = make([]byte, 16<<20)
+		debug.SetGCPercent(usual)
+	})
 }

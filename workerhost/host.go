@@ -29,6 +29,7 @@ type Host struct {
 	sessions map[*session]struct{}
 	retiring map[*runner]struct{}
 	spares   []*Plugin
+	standby  *process
 	closed   bool
 }
 
@@ -124,6 +125,7 @@ func (h *Host) stopAll() {
 	h.closed = true
 	sessions := slices.Collect(maps.Keys(h.sessions))
 	h.mu.Unlock()
+	h.dropStandby()
 	for _, s := range sessions {
 		s.stop()
 	}

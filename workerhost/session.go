@@ -84,7 +84,7 @@ func (h *Host) startSession(setup wire.Setup, peer peer) (*session, error) {
 		outgoing: wire.Append(nil, wire.KindSetup, 0, wire.Encode(setup)),
 	}
 	var err error
-	if s.process, err = startProcess(h.command, setup.PluginID); err != nil {
+	if s.process, err = h.processFor(setup.PluginID); err != nil {
 		return nil, err
 	}
 	s.ended, s.end = context.WithCancelCause(context.Background())

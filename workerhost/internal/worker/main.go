@@ -7,8 +7,10 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
+	"strings"
 	"time"
 	_ "time/tzdata" // the sandbox hides the system's zone files
+	"unsafe"
 
 	"github.com/pluginhost/pluginhost/workerhost/internal/sandbox"
 	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
@@ -36,10 +38,20 @@ func Run() {
 	debug.SetMaxStack(maxGoStack)
 	inForce := sandbox.Enter(setup.CompileDir, max(2*setup.MemoryLimit, 256<<20))
 	useZone(setup)
+	showInListings(setup.PluginID)
 
 	w := newWorker(setup, link, inForce)
 	go w.link.receive(input)
 	w.loop()
+}
+
+// showInListings writes over the last argument, which is blank in a worker that started before its plugin was known.
+func showInListings(pluginID string) {
+	last := os.Args[len(os.Args)-1]
+	if strings.HasPrefix(last, " ") {
+		room := unsafe.Slice(unsafe.StringData(last), len(last))
+		clear(room[copy(room, pluginID):])
+	}
 }
 
 func useZone(setup wire.Setup) {
