@@ -5,7 +5,6 @@ package jsonvalue
 
 import (
 	"bytes"
-	"errors"
 	"io"
 	"strconv"
 	"unicode/utf16"
@@ -18,15 +17,18 @@ import (
 
 // Codec belongs to one runtime.
 type Codec struct {
-	vm      *goja.Runtime
-	tokens  jsontext.Decoder
-	names   map[string]string // so that the objects of an array share their keys
-	items   []any             // a stack of the elements of open arrays
-	scratch []byte
+	vm        *goja.Runtime
+	prototype *goja.Object
+	tokens    jsontext.Decoder
+	names     map[string]string // so that the objects of an array share their keys
+	items     []any             // a stack of the elements of open arrays
+	scratch   []byte
 }
 
 // NewCodec returns the codec for a runtime.
-func NewCodec(vm *goja.Runtime) *Codec { return &Codec{vm: vm, names: map[string]string{}} }
+func NewCodec(vm *goja.Runtime) *Codec {
+	return &Codec{vm: vm, prototype: vm.NewObject().Prototype(), names: map[string]string{}}
+}
 
 // Decode builds each of the JSON values in data. It runs no JavaScript.
 func (c *Codec) Decode(data []byte) ([]goja.Value, error) {
@@ -81,7 +83,8 @@ func (c *Codec) value() (goja.Value, error) {
 }
 
 func (c *Codec) object() (goja.Value, error) {
-	object := c.vm.NewObject()
+	// It gets its prototype last, so that no setter runs, not even that of __proto__.
+	object := c.vm.CreateObject(nil)
 	for c.tokens.PeekKind() != '}' {
 		raw, err := c.tokens.ReadValue()
 		if err != nil {
@@ -92,13 +95,14 @@ func (c *Codec) object() (goja.Value, error) {
 		if err != nil {
 			return nil, err
 		}
-		// Not Set, which would run the setter of __proto__.
-		if err := object.DefineDataProperty(name, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE); err != nil {
-			return nil, errors.New("a property cannot be defined")
+		if err := object.Set(name, value); err != nil {
+			return nil, err
 		}
 	}
-	_, err := c.tokens.ReadToken()
-	return object, err
+	if _, err := c.tokens.ReadToken(); err != nil {
+		return nil, err
+	}
+	return object, object.SetPrototype(c.prototype)
 }
 
 func (c *Codec) array() (goja.Value, error) {
