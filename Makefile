@@ -6,10 +6,11 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 LISTEN ?= 127.0.0.1:7411
 SOAK ?= 10m
 PEERS := internal/bench/testdata/peers
+PROFILED := workerhost/internal/js/jsonvalue:Call workerhost/internal/js:Load workerhost/internal/js/regex:RegExp workerhost:CallTool assistant/schema:Prepare assistant/mcpbridge:Call http/server:Invoke
 JS_PARTS := $(patsubst %/src,%,$(wildcard workerhost/internal/js/*/src))
 TSCONFIGS = $(shell git ls-files --cached --others --exclude-standard '*tsconfig.json' ':!:*testdata/*')
 
-.PHONY: build install run test race soak js console cldr typecheck bench dist
+.PHONY: build install run test race soak js console cldr typecheck bench pgo dist
 
 build:
 	go build -o bin/sidecar ./sidecar
@@ -24,8 +25,9 @@ run: build
 		"curl http://$(LISTEN)/api/ai/actions/invoke -H \"Authorization: Bearer \$$(cat '$(CURDIR)/.run/token')\" -d '{\"tool\":\"plugin_com_example_bolt_circle_bolt_circle\",\"input\":{\"count\":6,\"diameter\":80}}'" ''
 	@SIDECAR_TOKEN= exec bin/sidecar serve --data-dir .run --state-dir .run --listen $(LISTEN)
 
+# With the profile, everything would be compiled twice.
 test:
-	go test ./...
+	go test -pgo=off ./...
 
 # The host runs under the detector, and its workers do not. This needs a C compiler.
 race:
@@ -65,6 +67,12 @@ $(PEERS)/node_modules: $(PEERS)/package.json
 
 bench: build $(PEERS)/node_modules
 	go run ./internal/bench $(ROWS)
+
+# The compiler tunes the binary to sidecar/default.pgo. A stale one costs only speed.
+pgo:
+	@set -e; dir=$$(mktemp -d); trap 'rm -rf "$$dir"' EXIT; for profiled in $(PROFILED); do name=$$dir/$$(basename $${profiled%:*}); \
+		go test ./$${profiled%:*} -trimpath -run '^$$' -bench "^Benchmark$${profiled#*:}$$" -o $$name.test -cpuprofile $$name.prof; \
+	done; go tool pprof -proto -output sidecar/default.pgo $$dir/*.prof
 
 # Node's packages are here for their licences.
 dist: node_modules
