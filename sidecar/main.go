@@ -22,17 +22,19 @@ func main() {
 		schema.Discard()
 	}
 	workerhost.Main()
-	delayCollection()
+	paceCollector()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	os.Exit(run(ctx, os.Args[1:]))
 }
 
-// delayCollection lets a start, or a short command, finish before the first collection, which making heapFloor would begin.
-func delayCollection() {
-	usual := debug.SetGCPercent(400)
+// paceCollector also lets a start, or a short command, finish before
+// the first collection, and then gives the start's garbage back.
+func paceCollector() {
+	usual := debug.SetGCPercent(1000)
+	heapFloor = make([]byte, 16<<20) // later, it could get used pages, and clearing those would touch it all
 	time.AfterFunc(100*time.Millisecond, func() {
-		heapFloor = make([]byte, 16<<20)
 		debug.SetGCPercent(usual)
+		debug.FreeOSMemory()
 	})
 }
