@@ -195,10 +195,10 @@ func loadProblem(ctx context.Context, manifest *pluginsdk.Manifest, stage string
 	}
 	problem := pluginsdk.Problem{File: manifest.Entry, Message: stage + " failed: " + err.Error()}
 	if errors.Is(err, ErrTimeout) {
-		problem.Suggestion = "do less at the top level, or raise the load timeout (--load-timeout)"
+		problem.Suggestion = "do less at the top level, or raise --load-timeout"
 	}
 	if errors.Is(err, ErrMemory) {
-		problem.Suggestion = "make the bundle smaller, or raise the memory limit (--memory-limit)"
+		problem.Suggestion = "make the bundle smaller, or raise --memory-limit"
 	}
 	if thrown, ok := errors.AsType[*ThrownError](err); ok {
 		problem.File, problem.Line, problem.Column = cmp.Or(thrown.File, manifest.Entry), thrown.Line, thrown.Column

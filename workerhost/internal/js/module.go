@@ -104,6 +104,7 @@ func cutTables(r *realm.Realm, code string) (script string, build goja.Value) {
 		code, tables = code[:at], append(tables, []byte(code[at+len("\n//"):]))
 	}
 	slices.Reverse(tables)
+	codec := jsonvalue.NewCodec(r.VM)
 	texts := make([]goja.Value, len(tables)) // a string is built once, and an object each time
 	return code, r.VM.ToValue(func(call goja.FunctionCall) goja.Value {
 		index := call.Argument(0).ToInteger()
@@ -113,7 +114,7 @@ func cutTables(r *realm.Realm, code string) (script string, build goja.Value) {
 		if texts[index] != nil {
 			return texts[index]
 		}
-		values, err := jsonvalue.NewCodec(r.VM).Decode(tables[index])
+		values, err := codec.Decode(tables[index])
 		if err != nil || len(values) != 1 {
 			r.Throw("Error", errDamaged.Error())
 		}

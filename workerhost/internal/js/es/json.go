@@ -22,11 +22,8 @@ import (
 // surrogates, and gives a reviver no source text.
 func installJSONParse(r *realm.Realm) {
 	json := member(r.VM.GlobalObject(), "JSON")
-	var codec *jsonvalue.Codec
+	codec := jsonvalue.NewCodec(r.VM)
 	wrap(r, json, "parse", func(parseDeep native, call goja.FunctionCall) goja.Value {
-		if codec == nil {
-			codec = jsonvalue.NewCodec(r.VM)
-		}
 		data := jsonBytes(call.Argument(0))
 		values, err := codec.Decode(data)
 		if errors.Is(err, pluginsdk.ErrValueTooDeep) {

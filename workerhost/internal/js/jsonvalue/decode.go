@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"io"
 	"strconv"
+	"strings"
 	"unicode/utf16"
 
 	"github.com/dop251/goja"
@@ -19,15 +20,17 @@ import (
 type Codec struct {
 	vm        *goja.Runtime
 	prototype *goja.Object
+	set       goja.Callable // Reflect.set
 	tokens    jsontext.Decoder
 	names     map[string]string // so that the objects of an array share their keys
 	items     []any             // a stack of the elements of open arrays
 	scratch   []byte
 }
 
-// NewCodec returns the codec for a runtime.
+// NewCodec returns the codec for a runtime that has run no plugin code yet.
 func NewCodec(vm *goja.Runtime) *Codec {
-	return &Codec{vm: vm, prototype: vm.NewObject().Prototype(), names: map[string]string{}}
+	set, _ := goja.AssertFunction(vm.Get("Reflect").ToObject(vm).Get("set"))
+	return &Codec{vm: vm, set: set, prototype: vm.NewObject().Prototype(), names: map[string]string{}}
 }
 
 // Decode builds each of the JSON values in data. It runs no JavaScript.
@@ -90,12 +93,7 @@ func (c *Codec) object() (goja.Value, error) {
 		if err != nil {
 			return nil, err
 		}
-		name := c.name(raw)
-		value, err := c.value()
-		if err != nil {
-			return nil, err
-		}
-		if err := object.Set(name, value); err != nil {
+		if err := c.member(object, raw); err != nil {
 			return nil, err
 		}
 	}
@@ -103,6 +101,23 @@ func (c *Codec) object() (goja.Value, error) {
 		return nil, err
 	}
 	return object, object.SetPrototype(c.prototype)
+}
+
+func (c *Codec) member(object *goja.Object, quoted []byte) error {
+	name := c.name(quoted)
+	var exact goja.Value
+	if len(name) != len(quoted)-2 && strings.Contains(name, replacement) {
+		exact = c.string(quoted) // a Go string cannot name a key with a lone surrogate
+	}
+	value, err := c.value()
+	switch {
+	case err != nil:
+	case exact != nil:
+		_, err = c.set(goja.Undefined(), object, exact, value)
+	default:
+		err = object.Set(name, value)
+	}
+	return err
 }
 
 func (c *Codec) array() (goja.Value, error) {

@@ -26,6 +26,18 @@ func TestEncodeAgreesWithStringify(t *testing.T) {
 	}
 }
 
+func TestLoneSurrogatesSurvive(t *testing.T) {
+	const text = `{"\ud83d":{"\udc00a":"\ud83d"},"\ud83e":2}`
+	codec := jsonvalue.NewCodec(goja.New())
+	values, err := codec.Decode([]byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := codec.Encode(nil, values[0], 100); string(got) != text {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
 func FuzzRoundTrip(f *testing.F) {
 	for _, seed := range []string{`{"__proto__":{"a":[1e2,-0.5,null]},"a":1,"a":2}`, `"\\\ud83d\ude00\ud83d\\u0041\n"`, `[1,`, `[{"":true}]`} {
 		f.Add([]byte(seed))
