@@ -109,7 +109,7 @@ func (a *app) close() {
 	}
 }
 
-// openPlugins makes the loader, which has loaded nothing yet. Of config, a command sets only Watch, CallsSoon and Only.
+// openPlugins makes the loader, which has loaded nothing yet. Of config, a command sets only Watch and Only.
 func (a *app) openPlugins(config loader.Config) (err error) {
 	config.DataDir, config.StateDir, config.Limits = a.dataDir, a.stateDir, a.limits
 	config.Catalog, config.Logger, config.OnEvent = a.catalog, a.log, a.recordFault

@@ -33,7 +33,7 @@ func callCommand(a *app) *cobra.Command {
 }
 
 func (a *app) call(ctx context.Context, name string, input []byte, approved bool) error {
-	if err := a.loadTools(ctx, loader.Config{CallsSoon: !strings.HasPrefix(name, addon.ToolPrefix), Only: func(id string) bool { return loader.MayOffer(id, name) }}); err != nil {
+	if err := a.loadTools(ctx, loader.Config{Only: func(id string) bool { return loader.MayOffer(id, name) }}); err != nil {
 		return err
 	}
 	if strings.HasPrefix(name, addon.ToolPrefix) {

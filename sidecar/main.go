@@ -10,7 +10,9 @@ import (
 	"time"
 
 	"github.com/pluginhost/pluginhost/assistant/schema"
+	_ "github.com/pluginhost/pluginhost/sidecar/headstart"
 	"github.com/pluginhost/pluginhost/workerhost"
+	"github.com/pluginhost/pluginhost/workerhost/standby"
 )
 
 // heapFloor is never touched, so it takes no memory. It keeps the collector from
@@ -25,7 +27,9 @@ func main() {
 	paceCollector()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-	os.Exit(run(ctx, os.Args[1:]))
+	status := run(ctx, os.Args[1:])
+	standby.Stop()
+	os.Exit(status)
 }
 
 // paceCollector also lets a start, or a short command, finish before

@@ -33,7 +33,7 @@ func serveCommand(a *app) *cobra.Command {
 			if err := a.wireServer(&config, openModel, tokenFile); err != nil {
 				return err
 			}
-			return a.serve(command.Context(), config, loader.Config{Watch: !noWatch, CallsSoon: true})
+			return a.serve(command.Context(), config, loader.Config{Watch: !noWatch})
 		},
 	}
 	flags := command.Flags()

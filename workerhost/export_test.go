@@ -27,13 +27,3 @@ func (p *Plugin) Forge(request json.RawMessage) error {
 	_, err := p.newRunner().requested(context.Background(), parsed)
 	return err
 }
-
-// Standby is the process id of the blank worker, or 0.
-func (h *Host) Standby() int {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.standby == nil {
-		return 0
-	}
-	return h.standby.command.Process.Pid
-}

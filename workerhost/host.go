@@ -13,6 +13,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/pluginhost/pluginhost/workerhost/internal/child"
 )
 
 // Host is a set of plugins. It is safe for concurrent use.
@@ -29,7 +31,6 @@ type Host struct {
 	sessions map[*session]struct{}
 	retiring map[*runner]struct{}
 	spares   []*Plugin
-	standby  *process
 	closed   bool
 }
 
@@ -125,10 +126,18 @@ func (h *Host) stopAll() {
 	h.closed = true
 	sessions := slices.Collect(maps.Keys(h.sessions))
 	h.mu.Unlock()
-	h.dropStandby()
 	for _, s := range sessions {
 		s.stop()
 	}
+}
+
+func (h *Host) startProcess(pluginID string) (*child.Process, error) {
+	if len(h.config.WorkerCommand) == 0 {
+		if standby := child.TakeStandby(); standby != nil {
+			return standby, nil
+		}
+	}
+	return child.Start(h.command, pluginID)
 }
 
 // track reports false once the host is closed.

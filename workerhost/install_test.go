@@ -40,8 +40,8 @@ func TestLoadFailures(t *testing.T) {
 		"syntax":  {nil, "index.js:2:"},
 		"throws":  {nil, "index.js:2:7: Error: no licence file"},
 		"escapes": {nil, "index.js:1:"},
-		"spins":   {workerhost.ErrTimeout, "load timeout"},
-		"hangs":   {workerhost.ErrTimeout, "load timeout"},
+		"spins":   {workerhost.ErrTimeout, "--load-timeout"},
+		"hangs":   {workerhost.ErrTimeout, "--load-timeout"},
 		"floods":  {workerhost.ErrMemory, "memory"},
 		"nests":   {nil, "index.js"},
 	} {

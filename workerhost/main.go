@@ -3,14 +3,11 @@ package workerhost
 import (
 	"errors"
 	"os"
-	"runtime"
 	"sync/atomic"
 
+	"github.com/pluginhost/pluginhost/workerhost/internal/child"
 	"github.com/pluginhost/pluginhost/workerhost/internal/worker"
 )
-
-// workerArgument marks a process as a worker. The plugin's id follows it, for process listings.
-const workerArgument = "--plugin-worker"
 
 var mainCalled atomic.Bool
 
@@ -26,16 +23,12 @@ func Main() {
 // IsWorker reports whether this process is a worker, so that an init function can leave out what only the host needs.
 func IsWorker() bool {
 	n := len(os.Args)
-	return n >= 3 && os.Args[n-2] == workerArgument
+	return n >= 3 && os.Args[n-2] == child.Argument
 }
 
 func ownCommand() ([]string, error) {
 	if !mainCalled.Load() {
 		return nil, errors.New("workerhost: call workerhost.Main() first in main or TestMain, or set Config.WorkerCommand")
 	}
-	if runtime.GOOS == "linux" {
-		return []string{"/proc/self/exe"}, nil // still this build after an upgrade has replaced the file
-	}
-	path, err := os.Executable()
-	return []string{path}, err
+	return child.OwnCommand()
 }

@@ -36,7 +36,7 @@ func (s *session) watchMemory() {
 		case <-s.woken:
 		case <-timer.C:
 		}
-		room := limit - residentBytes(s.process.command.Process.Pid)
+		room := limit - residentBytes(s.process.PID())
 		switch {
 		case room < 0:
 			s.kill(overMemory(s.limits))

@@ -80,7 +80,7 @@ func (p *Plugin) Info() Info {
 	if w := p.worker; w != nil {
 		registered = w.registered
 		if w.session != nil {
-			info.PID, info.Sandbox = w.session.process.command.Process.Pid, slices.Clone(w.sandbox)
+			info.PID, info.Sandbox = w.session.process.PID(), slices.Clone(w.sandbox)
 		}
 	}
 	info.Commands = overlay(p.manifest.Contributes.Commands, registered.commands, commandID)

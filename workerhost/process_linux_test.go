@@ -1,7 +1,6 @@
 package workerhost_test
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -61,31 +60,4 @@ func TestCloseLeavesNothing(t *testing.T) {
 	equal(t, result, `"done"`)
 	equal(t, syscall.Kill(pid, 0), error(syscall.ESRCH))
 	failsWith(t, callError(t, plugin, "count", ""), workerhost.ErrNotRunning, "")
-}
-
-func TestAnticipatedWorker(t *testing.T) {
-	t.Parallel()
-	host := newHost(t, workerhost.Config{})
-	plugin := enableModule(t, host, "tools")
-	ordinary := plugin.Info().Sandbox
-	var pid int
-	// On a busy machine, one may end before the call comes.
-	eventually(t, "a call in the blank worker", func() bool {
-		must(t, errors.Join(plugin.Disable(t.Context()), plugin.Enable(t.Context())))
-		host.Anticipate()
-		pid = host.Standby()
-		equal(t, call(t, plugin, "count", ""), "1")
-		return plugin.Info().PID == pid
-	})
-	equal(t, fmt.Sprint(plugin.Info().Sandbox), fmt.Sprint(ordinary))
-	listed, err := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid))
-	must(t, err)
-	equal(t, strings.HasSuffix(strings.TrimRight(string(listed), "\x00"), "\x00com.example.tools"), true)
-
-	eventually(t, "another blank worker", func() bool {
-		host.Anticipate()
-		pid = host.Standby()
-		return pid != 0
-	})
-	eventually(t, "the unused one to end", func() bool { return syscall.Kill(pid, 0) != nil })
 }

@@ -14,7 +14,7 @@ var errProtocol = fmt.Errorf("%w: its worker broke the protocol, perhaps because
 
 // receive handles frames until the worker's output ends or makes no sense. It trusts none of them.
 func (s *session) receive(maxFrame int) {
-	output := bufio.NewReader(s.process.output)
+	output := bufio.NewReader(s.process.Output)
 	for {
 		frame, err := wire.Read(output, maxFrame)
 		if err == nil {

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/pluginhost/pluginhost/workerhost/internal/child"
 	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
 )
 
@@ -29,7 +30,7 @@ var (
 // session is the host's side of one process: it sends calls and matches their
 // answers. It is safe for concurrent use.
 type session struct {
-	process *process
+	process *child.Process
 	limits  Limits
 	peer    peer
 
@@ -84,7 +85,7 @@ func (h *Host) startSession(setup wire.Setup, peer peer) (*session, error) {
 		outgoing: wire.Append(nil, wire.KindSetup, 0, wire.Encode(setup)),
 	}
 	var err error
-	if s.process, err = h.processFor(setup.PluginID); err != nil {
+	if s.process, err = h.startProcess(setup.PluginID); err != nil {
 		return nil, err
 	}
 	s.ended, s.end = context.WithCancelCause(context.Background())
@@ -191,7 +192,7 @@ func (s *session) send(kind wire.Kind, id uint32, payload []byte) {
 // flush writes at once to a worker that is waiting for it. For a busy one, frames gather. The caller holds mu.
 func (s *session) flush() {
 	if !s.writing && len(s.unacked) <= 1 {
-		written := s.process.input.TryWrite(s.outgoing)
+		written := s.process.Input.TryWrite(s.outgoing)
 		if s.outgoing = slices.Delete(s.outgoing, 0, written); len(s.outgoing) == 0 {
 			return
 		}
@@ -211,7 +212,7 @@ func (s *session) write() {
 		s.mu.Lock()
 		batch, s.outgoing, s.writing = s.outgoing, batch, true
 		s.mu.Unlock()
-		if _, err := s.process.input.Write(batch); err != nil {
+		if _, err := s.process.Input.Write(batch); err != nil {
 			return // the reader sees the process end
 		}
 		batch = wire.Reuse(batch)
@@ -228,7 +229,7 @@ func (s *session) kill(reason error) {
 		s.verdict = reason
 	}
 	s.mu.Unlock()
-	s.process.kill()
+	s.process.Kill()
 }
 
 // stop blocks until the process is gone.
@@ -239,7 +240,7 @@ func (s *session) stop() {
 
 // finish reaps the process, fails the calls that it had begun, and hands back the others.
 func (s *session) finish() {
-	cause := s.process.reap(s.limits)
+	cause := reap(s.process, s.limits)
 	s.mu.Lock()
 	if s.verdict != nil {
 		cause = s.verdict

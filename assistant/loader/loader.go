@@ -31,8 +31,6 @@ type Config struct {
 	Logger *slog.Logger
 	// Watch applies changes on disk from the first Sync until Close.
 	Watch bool
-	// CallsSoon starts a worker while the plugins load, if any is enabled.
-	CallsSoon bool
 	// Only, if set, narrows the enabled plugins to those that a short command needs.
 	Only func(id string) bool
 }
@@ -76,15 +74,7 @@ func New(config Config) (*Loader, error) {
 		Limits: config.Limits, WorkerCommand: config.WorkerCommand, OnEvent: l.onEvent,
 		CacheDir: filepath.Join(config.StateDir, "cache"), Storage: Storage(config.StateDir),
 	})
-	if err != nil {
-		return nil, err
-	}
-	if config.CallsSoon {
-		if listed, _ := l.files.Enabled(); len(listed) > 0 { // Sync reports a broken list
-			l.host.Anticipate()
-		}
-	}
-	return l, nil
+	return l, err
 }
 
 // Storage is where plugins' storage lives in a state directory.

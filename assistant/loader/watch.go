@@ -204,7 +204,7 @@ func (w *watcher) follow(ctx context.Context, refresh func(changed func(id strin
 			if id, relevant := w.subject(event.Name); relevant {
 				note(id)
 			}
-		case <-lost:
+		case <-lost: //nolint:errcheck // whatever it says, events were lost
 			note(everything)
 		case <-ticker.C:
 			w.compare(note)

@@ -7,7 +7,7 @@ import (
 	"github.com/go-json-experiment/json"
 )
 
-// Version1, embedded in a struct, makes it a format that we own. It is written
+// Version1 makes a struct that embeds it a format that we own. It is written
 // with "version": 1, and decoding a later version gives a *NewerError, so
 // Update never replaces such a file. One without a version is version 1.
 type Version1 struct {

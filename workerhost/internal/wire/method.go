@@ -6,7 +6,10 @@ import "github.com/pluginhost/pluginhost/pluginsdk"
 const MaxRequest = 33 << 20
 
 // The class and the _tag of the error that a full storage throws.
-const QuotaClass, QuotaTag = "QuotaExceededError", "QuotaExceeded"
+const (
+	QuotaClass = "QuotaExceededError"
+	QuotaTag   = "QuotaExceeded"
+)
 
 // Method is a member of a plugin's ctx that the host answers.
 type Method struct {

@@ -42,9 +42,9 @@ type worker struct {
 	handlers map[string]goja.Value
 }
 
-func newWorker(setup wire.Setup, link *link, sandbox []string) *worker {
-	w := &worker{setup: setup, sandbox: sandbox, link: link, log: logBudget{link: link}, handlers: map[string]goja.Value{}}
-	w.watchdog.link, w.watchdog.memoryLimit = link, uint64(setup.MemoryLimit)
+func newWorker(link *link) *worker {
+	w := &worker{link: link, log: logBudget{link: link}, handlers: map[string]goja.Value{}}
+	w.watchdog.link = link
 	w.realm = js.New(realm.Hooks{Log: w.log.write, Uncaught: w.uncaught, Resumed: w.resumed})
 	w.realm.VM.SetPromiseRejectionTracker(w.trackRejection)
 	w.codec = jsonvalue.NewCodec(w.realm.VM)

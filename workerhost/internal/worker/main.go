@@ -6,8 +6,8 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
-	"syscall"
 	"strings"
+	"syscall"
 	"time"
 	_ "time/tzdata" // the sandbox hides the system's zone files
 	"unsafe"
@@ -27,7 +27,7 @@ func Run() {
 	// A service manager sends this to every process of the service, and the host then wants its calls finished.
 	signal.Ignore(syscall.SIGTERM)
 	input := bufio.NewReader(wire.NewPipe(pollable(os.Stdin)))
-	link := newLink(pollable(os.Stdout))
+	w := newWorker(newLink(pollable(os.Stdout))) // a standby has time for this before it hears of its plugin
 	var setup wire.Setup
 	frame, err := wire.Read(input, wire.MaxFrame)
 	if err != nil || wire.Decode(frame.Payload, &setup) != nil {
@@ -36,11 +36,11 @@ func Run() {
 	// The collector works hard below the limit, so that only live data reaches it.
 	debug.SetMemoryLimit(max(setup.MemoryLimit-programSize, 0) * 27 / 32)
 	debug.SetMaxStack(maxGoStack)
-	inForce := sandbox.Enter(setup.CompileDir, max(2*setup.MemoryLimit, 256<<20))
+	w.sandbox = sandbox.Enter(setup.CompileDir, max(2*setup.MemoryLimit, 256<<20))
 	useZone(setup)
 	showInListings(setup.PluginID)
 
-	w := newWorker(setup, link, inForce)
+	w.setup, w.watchdog.memoryLimit = setup, uint64(setup.MemoryLimit)
 	go w.link.receive(input)
 	w.loop()
 }

@@ -1,6 +1,6 @@
 //go:build unix
 
-package workerhost
+package child
 
 import "syscall"
 

@@ -1,0 +1,31 @@
+package workerhost
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"github.com/pluginhost/pluginhost/workerhost/internal/child"
+)
+
+// reap blocks until the process is gone, and says in a sentence what ended it.
+func reap(process *child.Process, limits Limits) error {
+	stderr, state := process.Reap()
+	said := func(phrases ...string) bool {
+		return slices.ContainsFunc(phrases, func(phrase string) bool { return bytes.Contains(stderr, []byte(phrase)) })
+	}
+	switch {
+	case said("stack overflow", "stack exceeds"):
+		return fmt.Errorf("%w: stack overflow, from recursion or nesting that is too deep", ErrCrashed)
+	case said("out of memory", "cannot allocate memory", "len out of range", "cap out of range", "too large"):
+		return overMemory(limits)
+	case said("panic", "fatal error"):
+		return fmt.Errorf("%w: the JavaScript engine failed on its code", ErrCrashed)
+	default:
+		return fmt.Errorf("%w: its worker process ended (%s)", ErrCrashed, state)
+	}
+}
+
+func overMemory(limits Limits) error {
+	return fmt.Errorf("%w: %w of %d MB", ErrCrashed, ErrMemory, limits.MemoryMB)
+}
