@@ -83,7 +83,7 @@ func (c comparison) print() {
 			ratios[i] = ours / theirs
 		}
 	}
-	fmt.Printf("| %s | %s | %s | %.2fx |\n", c.name, figure(ours, c.unit), strings.Join(peers, ", "), slices.Min(ratios))
+	fmt.Printf("| %s | %s | %s | %#.2gx |\n", c.name, figure(ours, c.unit), strings.Join(peers, ", "), slices.Min(ratios))
 }
 
 func (c comparison) sample(s side, dir string, counts bool) float64 {
