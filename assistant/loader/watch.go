@@ -11,6 +11,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
+	"github.com/pluginhost/pluginhost/internal/jsonfile"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 )
 
@@ -143,10 +144,8 @@ func (w *watcher) compare(note func(id string)) {
 			paths[path] = now
 			switch {
 			case before == nil && now == nil:
-			case !os.SameFile(before, now):
-				note(id)
-			case id == everything: // a change within the root concerns only some
-			case !before.ModTime().Equal(now.ModTime()) || before.Size() != now.Size():
+			case id == everything && os.SameFile(before, now): // a change within the root concerns only some
+			case !jsonfile.Unchanged(before, now):
 				note(id)
 			}
 		}

@@ -139,7 +139,7 @@ func (s *Store) Check(secret string) (Info, error) {
 		return Info{}, err
 	}
 	known := s.index.Load()
-	if known == nil || !os.SameFile(known.stat, stat) || !known.stat.ModTime().Equal(stat.ModTime()) || known.stat.Size() != stat.Size() {
+	if known == nil || !jsonfile.Unchanged(known.stat, stat) {
 		live, err := s.load()
 		if err != nil {
 			return Info{}, err

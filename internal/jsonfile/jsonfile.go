@@ -61,6 +61,11 @@ func ReadFile(path string, limit int64) ([]byte, error) {
 	return content.Bytes(), nil
 }
 
+// Unchanged reports whether two looks at a path found the same file, with the same size and time. It is false if either is nil.
+func Unchanged(before, now os.FileInfo) bool {
+	return os.SameFile(before, now) && before.Size() == now.Size() && before.ModTime().Equal(now.ModTime())
+}
+
 func errOverLimit(path string, limit int64) error {
 	return fmt.Errorf("%s is over the limit of %d MiB", path, limit>>20)
 }

@@ -171,7 +171,7 @@ func (s *Store) transact(pluginID string, writes bool, use func(*bbolt.Bucket) e
 	errDamaged := func() error {
 		return fmt.Errorf("the storage of %s is damaged: restore %s, or delete it to start afresh", pluginID, path)
 	}
-	if seen, ok := s.damaged.Load(path); ok && unchanged(seen.(fs.FileInfo), info) {
+	if seen, ok := s.damaged.Load(path); ok && jsonfile.Unchanged(seen.(fs.FileInfo), info) {
 		return errDamaged()
 	}
 	// bbolt panics at a damaged page, and reads past the end of a file that was cut short.
@@ -203,10 +203,6 @@ func (s *Store) transact(pluginID string, writes bool, use func(*bbolt.Bucket) e
 		}
 		return use(items)
 	})
-}
-
-func unchanged(a, b fs.FileInfo) bool {
-	return os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
 }
 
 // open waits for the file's lock. bbolt's own wait looks every 50 ms, and so
