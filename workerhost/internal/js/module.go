@@ -11,7 +11,6 @@ import (
 	"github.com/dop251/goja/parser"
 	"github.com/go-sourcemap/sourcemap"
 
-	"github.com/pluginhost/pluginhost/workerhost/internal/js/jsonvalue"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/mathfn"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/regex"
@@ -104,7 +103,6 @@ func cutTables(r *realm.Realm, code string) (script string, build goja.Value) {
 		code, tables = code[:at], append(tables, []byte(code[at+len("\n//"):]))
 	}
 	slices.Reverse(tables)
-	codec := jsonvalue.NewCodec(r.VM)
 	texts := make([]goja.Value, len(tables)) // a string is built once, and an object each time
 	return code, r.VM.ToValue(func(call goja.FunctionCall) goja.Value {
 		index := call.Argument(0).ToInteger()
@@ -114,7 +112,7 @@ func cutTables(r *realm.Realm, code string) (script string, build goja.Value) {
 		if texts[index] != nil {
 			return texts[index]
 		}
-		values, err := codec.Decode(tables[index])
+		values, err := r.JSON.Decode(tables[index])
 		if err != nil || len(values) != 1 {
 			r.Throw("Error", errDamaged.Error())
 		}

@@ -101,7 +101,7 @@ func (w *worker) answerSettled() {
 // answerValue is the continuation of a call whose result is what it returned.
 func (w *worker) answerValue(c *call, value goja.Value) {
 	var err error
-	w.result, err = w.codec.Encode(wire.Reuse(w.result), value, pluginsdk.MaxValueSize)
+	w.result, err = w.realm.JSON.Encode(wire.Reuse(w.result), value, pluginsdk.MaxValueSize)
 	switch {
 	case err == nil:
 		w.answer(c, wire.KindResult, w.result)

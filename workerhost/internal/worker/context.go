@@ -57,7 +57,7 @@ func (w *worker) request(method wire.Method, call goja.FunctionCall) goja.Value 
 	request := wire.Request{Method: method.String()}
 	room := wire.MaxRequest - 1024 // the rest is for the method's name
 	for i := range method.Arity {
-		argument, err := w.codec.Encode(nil, call.Argument(i), room)
+		argument, err := w.realm.JSON.Encode(nil, call.Argument(i), room)
 		switch {
 		case errors.Is(err, jsonvalue.ErrUndefined):
 			argument = []byte("null")
@@ -100,7 +100,7 @@ func (w *worker) newError(failure wire.Failure) *goja.Object {
 
 // parse gives the host's JSON as a value, and undefined for none.
 func (w *worker) parse(data []byte) goja.Value {
-	values, err := w.codec.Decode(data)
+	values, err := w.realm.JSON.Decode(data)
 	if err != nil {
 		w.realm.Throw("TypeError", "the host's answer is "+err.Error())
 	}

@@ -40,7 +40,7 @@ func (w *worker) dispatch(c *call) {
 	case wire.OpDeactivate:
 		w.deactivate(c)
 	default:
-		arguments, err := w.codec.Decode(c.Arguments)
+		arguments, err := w.realm.JSON.Decode(c.Arguments)
 		if err == nil && len(arguments) != c.Op.Arity() {
 			err = errors.New("each must be exactly one value")
 		}

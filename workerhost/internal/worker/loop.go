@@ -9,7 +9,6 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/pluginhost/pluginhost/workerhost/internal/js"
-	"github.com/pluginhost/pluginhost/workerhost/internal/js/jsonvalue"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
 	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
 )
@@ -23,7 +22,6 @@ type worker struct {
 	log      logBudget
 
 	realm   *realm.Realm
-	codec   *jsonvalue.Codec
 	module  *js.Module
 	exports *goja.Object
 
@@ -47,7 +45,6 @@ func newWorker(link *link) *worker {
 	w.watchdog.link = link
 	w.realm = js.New(realm.Hooks{Log: w.log.write, Uncaught: w.uncaught, Resumed: w.resumed})
 	w.realm.VM.SetPromiseRejectionTracker(w.trackRejection)
-	w.codec = jsonvalue.NewCodec(w.realm.VM)
 	w.protected, _ = goja.AssertFunction(w.realm.VM.ToValue(func(goja.FunctionCall) goja.Value {
 		w.task()
 		return nil

@@ -14,7 +14,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/pluginhost/pluginhost/pluginsdk"
-	"github.com/pluginhost/pluginhost/workerhost/internal/js/jsonvalue"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
 )
 
@@ -22,10 +21,9 @@ import (
 // surrogates, and gives a reviver no source text.
 func installJSONParse(r *realm.Realm) {
 	json := member(r.VM.GlobalObject(), "JSON")
-	codec := jsonvalue.NewCodec(r.VM)
 	wrap(r, json, "parse", func(parseDeep native, call goja.FunctionCall) goja.Value {
 		data := jsonBytes(call.Argument(0))
-		values, err := codec.Decode(data)
+		values, err := r.JSON.Decode(data)
 		if errors.Is(err, pluginsdk.ErrValueTooDeep) {
 			return parseDeep(call)
 		}

@@ -4,6 +4,8 @@ package realm
 import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/parser"
+
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/jsonvalue"
 )
 
 // maxCallDepth lets recursion 5,000 deep work. Much deeper, and an overflow
@@ -24,6 +26,8 @@ type Hooks struct {
 type Realm struct {
 	Hooks
 	VM *goja.Runtime
+	// JSON holds on to built-ins from before any plugin code could change them.
+	JSON *jsonvalue.Codec
 	// RegExpLiteral returns a function that evaluates a literal. Package regex sets it.
 	RegExpLiteral func(source, flags string) func() goja.Value
 
@@ -36,6 +40,7 @@ func New(hooks Hooks) *Realm {
 	r := &Realm{Hooks: hooks, VM: goja.New()}
 	r.VM.SetParserOptions(parser.WithDisableSourceMaps) // or a comment in eval'd code would name a file to open
 	r.VM.SetMaxCallStackSize(maxCallDepth)
+	r.JSON = jsonvalue.NewCodec(r.VM)
 	r.owners.resumed = hooks.Resumed
 	r.VM.SetAsyncContextTracker(&r.owners)
 	return r
