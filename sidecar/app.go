@@ -79,6 +79,7 @@ func (a *app) prepare(command *cobra.Command) (err error) {
 		a.meter.Record(record)
 		a.audit.Call(record)
 	})
+	a.catalog.OnApproval = a.audit.Approval
 	a.addons = addon.New(addon.Config{DataDir: a.dataDir, StateDir: a.stateDir, Version: version()})
 	a.addonTools = addontools.New(a.addons, a.catalog, a.log)
 	a.onClose(a.addons.Close)

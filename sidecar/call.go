@@ -46,7 +46,7 @@ func (a *app) call(ctx context.Context, name string, input []byte, approved bool
 		}
 		return rejection
 	}}
-	result, err := a.catalog.Call(ctx, a.audit.Witness(caller), name, input)
+	result, err := a.catalog.Call(ctx, caller, name, input)
 	switch {
 	case err != nil:
 		return refusal(fmt.Errorf("%w: %s", err, a.hintFor(name, caller)))

@@ -36,7 +36,7 @@ func chatCommand(a *app) *cobra.Command {
 		if err := a.loadTools(ctx, loader.Config{Watch: true}); err != nil {
 			return err
 		}
-		talk := &terminalChat{assistant: chat.New(context.WithoutCancel(ctx), a.catalog, llm, a.audit)}
+		talk := &terminalChat{assistant: chat.New(context.WithoutCancel(ctx), a.catalog, llm)}
 		if interactive {
 			return talk.converse(ctx)
 		}

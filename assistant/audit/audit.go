@@ -3,7 +3,6 @@
 package audit
 
 import (
-	"context"
 	"fmt"
 	"log/slog"
 	"path/filepath"
@@ -120,19 +119,12 @@ func (l *Log) Call(record catalog.Record) {
 	}
 }
 
-// Witness returns a caller whose approvals are written before their calls run,
-// so that a write leaves a trace even if the process does not outlive it.
-func (l *Log) Witness(caller catalog.Caller) catalog.Caller {
-	ask := caller.Approve
-	caller.Approve = func(ctx context.Context, tool *catalog.Tool, arguments []byte) error {
-		if err := ask(ctx, tool, arguments); err != nil {
-			return err
-		}
-		l.Record(Event{Action: Approve, Kind: string(tool.Origin), Subject: tool.Owner, Interface: caller.Interface, Who: caller.Who, Tool: tool.Name, Detail: tool.Digest})
-		l.Flush()
-		return nil
-	}
-	return caller
+// Approval writes an approval before its call runs, so that a write leaves a
+// trace even if the process does not outlive it. Make it the catalog's OnApproval.
+func (l *Log) Approval(call catalog.Record) {
+	tool := call.Tool
+	l.Record(Event{Action: Approve, Kind: string(tool.Origin), Subject: tool.Owner, Interface: call.Interface, Who: call.Who, Tool: tool.Name, Detail: tool.Digest})
+	l.Flush()
 }
 
 // Record records an event.

@@ -47,6 +47,9 @@ func (c *Catalog) run(ctx context.Context, caller Caller, arguments []byte, reco
 	if caller.needsApproval(tool) {
 		asked := time.Now()
 		err := caller.Approve(ctx, tool, arguments)
+		if err == nil && c.OnApproval != nil {
+			c.OnApproval(*record)
+		}
 		record.Duration -= time.Since(asked)
 		if err != nil {
 			return Failure(Rejected, err)

@@ -11,6 +11,9 @@ import (
 
 // Catalog is safe for concurrent use.
 type Catalog struct {
+	// OnApproval, if set before the first call, is told of each approval. The call waits for it.
+	OnApproval func(Record)
+
 	record func(Record)
 
 	mu      sync.Mutex // orders writers; readers take no lock

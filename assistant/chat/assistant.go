@@ -11,7 +11,6 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/pluginhost/pluginhost/assistant/approval"
-	"github.com/pluginhost/pluginhost/assistant/audit"
 	"github.com/pluginhost/pluginhost/assistant/catalog"
 	"github.com/pluginhost/pluginhost/assistant/chat/model"
 	"github.com/pluginhost/pluginhost/assistant/simplify"
@@ -36,7 +35,6 @@ type Assistant struct {
 	running context.Context
 	catalog *catalog.Catalog
 	model   *model.Client
-	audit   *audit.Log
 
 	desk          approval.Desk
 	conversations conversations
@@ -46,10 +44,10 @@ type Assistant struct {
 	offered map[*catalog.Tool]model.Tool
 }
 
-// New returns an assistant. Without a model, only Call works. auditLog may be nil.
-// When running ends, each turn stops as soon as the tools that it has started are done.
-func New(running context.Context, tools *catalog.Catalog, llm *model.Client, auditLog *audit.Log) *Assistant {
-	return &Assistant{running: running, catalog: tools, model: llm, audit: auditLog, turns: make(chan struct{}, maxTurns)}
+// New returns an assistant. Without a model, only Call works. When running
+// ends, each turn stops as soon as the tools that it has started are done.
+func New(running context.Context, tools *catalog.Catalog, llm *model.Client) *Assistant {
+	return &Assistant{running: running, catalog: tools, model: llm, turns: make(chan struct{}, maxTurns)}
 }
 
 // Person is who a turn is for.

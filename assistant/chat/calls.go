@@ -93,7 +93,7 @@ func (t *turn) caller(callID string) catalog.Caller {
 		t.show(resolved)
 		return err
 	}
-	return t.audit.Witness(catalog.Caller{Interface: t.person.Interface, Who: t.person.Who, Approve: approve})
+	return catalog.Caller{Interface: t.person.Interface, Who: t.person.Who, Approve: approve}
 }
 
 // asJSON returns text if it is JSON, and otherwise a string that holds it.

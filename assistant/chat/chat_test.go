@@ -33,7 +33,7 @@ type bench struct {
 func newBench(t *testing.T, script ...http.HandlerFunc) *bench {
 	b := &bench{t: t, server: mt.Start(t, script...)}
 	running, stop := context.WithCancel(t.Context())
-	b.Assistant, b.stop, b.onEvent = New(running, catalog.New(nil), b.server.Client(), nil), stop, b.answering(approval.Once)
+	b.Assistant, b.stop, b.onEvent = New(running, catalog.New(nil), b.server.Client()), stop, b.answering(approval.Once)
 	b.setTools()
 	return b
 }

@@ -137,7 +137,9 @@ func TestAnApprovalIsOnDiskBeforeItsCallRuns(t *testing.T) {
 		return os.ReadFile(filepath.Join(state, "audit", "events.jsonl")) // one line, which is JSON
 	})
 	save.Digest = "d1"
-	s := start(t, Config{Catalog: tooltest.Catalog(save), Audit: audit.Open(state, slog.Default())})
+	tools := tooltest.Catalog(save)
+	tools.OnApproval = audit.Open(state, slog.Default()).Approval
+	s := start(t, Config{Catalog: tools})
 	turn := s.beginTurn(callsPath, saveCall)
 	s.reply(turn.until(chat.PermissionRequest), "once").expect(t, 200)
 	const want = `"event":"approve","interface":"console","who":"owner","kind":"plugin","subject":"com.example.test","tool":"save","detail":"d1"}`

@@ -104,7 +104,7 @@ func Listen(config Config) (*Server, error) {
 	}
 	s := &Server{config: config, listener: listener.(*net.TCPListener), sites: sites}
 	s.stopping, s.stop = context.WithCancel(context.Background())
-	s.assistant = chat.New(s.stopping, config.Catalog, config.Model, config.Audit)
+	s.assistant = chat.New(s.stopping, config.Catalog, config.Model)
 	sites.addListener(config.Address, s.Port())
 	return s, nil
 }
