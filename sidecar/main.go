@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/pluginhost/pluginhost/assistant/schema"
-	_ "github.com/pluginhost/pluginhost/sidecar/headstart"
+	_ "github.com/pluginhost/pluginhost/sidecar/internal/headstart"
 	"github.com/pluginhost/pluginhost/workerhost"
 	"github.com/pluginhost/pluginhost/workerhost/standby"
 )

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pluginhost/pluginhost/assistant/author"
 	"github.com/pluginhost/pluginhost/assistant/chat/model"
 	"github.com/pluginhost/pluginhost/http/server"
 	"github.com/pluginhost/pluginhost/pluginsdk"
+	"github.com/pluginhost/pluginhost/sidecar/internal/author"
 )
 
 func pluginNewCommand() *cobra.Command {

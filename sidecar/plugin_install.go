@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pluginhost/pluginhost/assistant/audit"
-	"github.com/pluginhost/pluginhost/assistant/author"
 	"github.com/pluginhost/pluginhost/assistant/loader"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/pluginsdk/keyring"
 	"github.com/pluginhost/pluginhost/pluginsdk/pack"
+	"github.com/pluginhost/pluginhost/sidecar/internal/author"
 )
 
 func pluginInstallCommand(a *app) *cobra.Command {

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pluginhost/pluginhost/assistant/author"
 	"github.com/pluginhost/pluginhost/internal/jsonfile"
 	"github.com/pluginhost/pluginhost/pluginsdk/keyring"
 	"github.com/pluginhost/pluginhost/pluginsdk/pack"
+	"github.com/pluginhost/pluginhost/sidecar/internal/author"
 )
 
 func pluginPackCommand(a *app) *cobra.Command {

@@ -11,14 +11,14 @@ import (
 	"golang.org/x/term"
 
 	"github.com/pluginhost/pluginhost/assistant/loader"
-	"github.com/pluginhost/pluginhost/assistant/workbench"
 	"github.com/pluginhost/pluginhost/internal/plaintext"
 	"github.com/pluginhost/pluginhost/pluginsdk"
+	"github.com/pluginhost/pluginhost/sidecar/internal/author"
 	"github.com/pluginhost/pluginhost/workerhost"
 )
 
 func pluginRunCommand(a *app) *cobra.Command {
-	var job workbench.Job
+	var job author.Job
 	var grant []string
 	command := &cobra.Command{
 		Use:   "run DIR command|post|operation|panel ID [JSON | -]",
@@ -30,7 +30,7 @@ The JSON is a command's argument, a post-processor's options, or an operation's
 drawing's entities, and JSON with none of those four keys is its params.`,
 		Args: cobra.RangeArgs(3, 4),
 		RunE: func(command *cobra.Command, arguments []string) (err error) {
-			job.Dir, job.Kind, job.ID = arguments[0], workbench.Kind(arguments[1]), arguments[2]
+			job.Dir, job.Kind, job.ID = arguments[0], author.Kind(arguments[1]), arguments[2]
 			if job.Input, err = jsonArgument(arguments, 3); err != nil {
 				return err
 			}
@@ -51,19 +51,19 @@ drawing's entities, and JSON with none of those four keys is its params.`,
 	return a.withLimits(command)
 }
 
-func (a *app) runJob(ctx context.Context, job workbench.Job) error {
+func (a *app) runJob(ctx context.Context, job author.Job) error {
 	job.Limits, job.Storage, job.Config = a.limits, loader.Storage(a.stateDir), a.files().Config
 	job.OnLog = func(plugin string, entry workerhost.LogEntry) { loader.LogTo(a.log, plugin, entry) }
-	result, err := workbench.Run(ctx, job)
+	result, err := author.Run(ctx, job)
 	if thrown, ok := errors.AsType[*workerhost.ThrownError](err); ok && thrown.Stack != "" {
 		return fmt.Errorf("%w\n%s", err, thrown.Stack)
 	}
 	switch {
-	case errors.Is(err, workbench.ErrBadJob):
+	case errors.Is(err, author.ErrBadJob):
 		return refusal(err)
 	case err != nil:
 		return err
-	case job.Kind != workbench.PostProcessor:
+	case job.Kind != author.PostProcessor:
 		return printRawJSON(result)
 	case term.IsTerminal(int(os.Stdout.Fd())):
 		_, err = fmt.Print(plaintext.Block(string(result)))

@@ -41,7 +41,7 @@ func workerNames(host int) (names []string) {
 func TestHeadStartComesBeforeTheSlowPackages(t *testing.T) {
 	command := exec.Command("sidecar", "version")
 	command.Env = append(os.Environ(), "GODEBUG=inittrace=1")
-	_, later, _ := strings.Cut(string(mustGet(command.CombinedOutput())(t)), "/sidecar/headstart @")
+	_, later, _ := strings.Cut(string(mustGet(command.CombinedOutput())(t)), "/sidecar/internal/headstart @")
 	if !strings.Contains(later, "santhosh-tekuri/jsonschema") {
 		t.Error("headstart is initialised too late: something that it imports has gained an import")
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/pluginhost/pluginhost/assistant/approval"
 	"github.com/pluginhost/pluginhost/assistant/catalog"
 	"github.com/pluginhost/pluginhost/assistant/chat/model"
-	"github.com/pluginhost/pluginhost/assistant/simplify"
+	"github.com/pluginhost/pluginhost/assistant/internal/simplify"
 	"github.com/pluginhost/pluginhost/internal/plaintext"
 )
 

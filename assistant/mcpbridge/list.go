@@ -11,7 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/pluginhost/pluginhost/assistant/catalog"
-	"github.com/pluginhost/pluginhost/assistant/simplify"
+	"github.com/pluginhost/pluginhost/assistant/internal/simplify"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/pluginhost/pluginhost/http/browserplugin"
-	"github.com/pluginhost/pluginhost/http/console"
+	"github.com/pluginhost/pluginhost/http/internal/console"
 	"github.com/pluginhost/pluginhost/internal/plaintext"
 )
 

@@ -1,6 +1,4 @@
-// Package workbench runs one contribution of a plugin in the general host, with
-// a drawing and a program that come from JSON files.
-package workbench
+package author
 
 import (
 	"cmp"

@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/pluginhost/pluginhost/assistant/author"
 	"github.com/pluginhost/pluginhost/assistant/catalog"
+	"github.com/pluginhost/pluginhost/sidecar/internal/author"
 	"github.com/pluginhost/pluginhost/workerhost"
 	"github.com/pluginhost/pluginhost/workerhost/workertest"
 )
@@ -72,8 +72,8 @@ func newPlugin(t testing.TB) string {
 }
 
 func TestExamplesAndSDKPassTheirOwnTests(t *testing.T) {
-	dirs, _ := filepath.Glob("../../pluginsdk/examples/com.*")
-	for _, dir := range append(dirs, "../../pluginsdk/testdata/contract", newPlugin(t)) {
+	dirs, _ := filepath.Glob("../../../pluginsdk/examples/com.*")
+	for _, dir := range append(dirs, "../../../pluginsdk/testdata/contract", newPlugin(t)) {
 		t.Run(filepath.Base(dir), func(t *testing.T) {
 			t.Parallel()
 			bench, out := newBench(dir)
