@@ -48,18 +48,18 @@ type waiting struct {
 	approved  chan bool
 }
 
-// Desk matches answers to open questions. The zero value is ready, and safe for concurrent use.
-type Desk struct {
+// OpenQuestions matches answers to open questions. The zero value is ready, and safe for concurrent use.
+type OpenQuestions struct {
 	open sync.Map // key → waiting
 }
 
 // Ask opens a question, has show put it to a person, and blocks until they
 // answer, five minutes pass or ctx ends. It returns nil only for an approval.
 // show may itself call Reply.
-func (d *Desk) Ask(ctx context.Context, sessionID string, show func(Question)) error {
+func (q *OpenQuestions) Ask(ctx context.Context, sessionID string, show func(Question)) error {
 	question := Question{ID: uuid.NewString(), ExpiresAt: time.Now().Add(timeout)}
 	at, answer := key{sessionID, question.ID}, waiting{question.ExpiresAt, make(chan bool, 1)}
-	d.open.Store(at, answer)
+	q.open.Store(at, answer)
 	show(question)
 
 	approved := false
@@ -67,12 +67,12 @@ func (d *Desk) Ask(ctx context.Context, sessionID string, show func(Question)) e
 	case approved = <-answer.approved:
 	case <-ctx.Done():
 	case <-time.After(time.Until(question.ExpiresAt)):
-		if _, unanswered := d.open.LoadAndDelete(at); unanswered {
+		if _, unanswered := q.open.LoadAndDelete(at); unanswered {
 			return errExpired
 		}
 		approved = <-answer.approved // a reply has taken the question, and was told that it counts
 	}
-	d.open.Delete(at)
+	q.open.Delete(at)
 	switch {
 	case ctx.Err() != nil:
 		return errAbandoned
@@ -83,13 +83,13 @@ func (d *Desk) Ask(ctx context.Context, sessionID string, show func(Question)) e
 }
 
 // Reply answers an open question. Only the first answer counts.
-func (d *Desk) Reply(sessionID, questionID string, decision Decision) error {
+func (q *OpenQuestions) Reply(sessionID, questionID string, decision Decision) error {
 	if decision != Once && decision != Always && decision != Reject {
 		return ErrUnknownDecision
 	}
 	at := key{sessionID, questionID}
-	found, ok := d.open.Load(at)
-	if !ok || !time.Now().Before(found.(waiting).expiresAt) || !d.open.CompareAndDelete(at, found) {
+	found, ok := q.open.Load(at)
+	if !ok || !time.Now().Before(found.(waiting).expiresAt) || !q.open.CompareAndDelete(at, found) {
 		return ErrNotOpen
 	}
 	found.(waiting).approved <- decision != Reject

@@ -12,23 +12,23 @@ import (
 
 func TestOnlyTheFirstAnswerToTheRightQuestionCounts(t *testing.T) {
 	for decision, want := range map[Decision]error{Once: nil, Always: nil, Reject: errRejected} {
-		var desk Desk
+		var questions OpenQuestions
 		var asked Question
-		err := desk.Ask(t.Context(), "s", func(question Question) {
+		err := questions.Ask(t.Context(), "s", func(question Question) {
 			asked = question
 			for i, reply := range []struct{ got, want error }{
-				{desk.Reply("other", question.ID, Once), ErrNotOpen},
-				{desk.Reply("s", "other", Once), ErrNotOpen},
-				{desk.Reply("s", question.ID, "yes"), ErrUnknownDecision},
-				{desk.Reply("s", question.ID, decision), nil},
-				{desk.Reply("s", question.ID, Once), ErrNotOpen},
+				{questions.Reply("other", question.ID, Once), ErrNotOpen},
+				{questions.Reply("s", "other", Once), ErrNotOpen},
+				{questions.Reply("s", question.ID, "yes"), ErrUnknownDecision},
+				{questions.Reply("s", question.ID, decision), nil},
+				{questions.Reply("s", question.ID, Once), ErrNotOpen},
 			} {
 				if !errors.Is(reply.got, reply.want) {
 					t.Errorf("%s, reply %d: %v", decision, i, reply.got)
 				}
 			}
 		})
-		if !errors.Is(err, want) || desk.Reply("s", asked.ID, Once) == nil {
+		if !errors.Is(err, want) || questions.Reply("s", asked.ID, Once) == nil {
 			t.Errorf("%s: %v, or the question stayed open", decision, err)
 		}
 	}
@@ -36,17 +36,17 @@ func TestOnlyTheFirstAnswerToTheRightQuestionCounts(t *testing.T) {
 
 func TestALateAnswerIsARejection(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var desk Desk
+		var questions OpenQuestions
 		var asked Question
 		began := time.Now()
-		err := desk.Ask(t.Context(), "s", func(question Question) { asked = question })
-		if !errors.Is(err, errExpired) || time.Since(began) != 5*time.Minute || desk.Reply("s", asked.ID, Once) == nil {
+		err := questions.Ask(t.Context(), "s", func(question Question) { asked = question })
+		if !errors.Is(err, errExpired) || time.Since(began) != 5*time.Minute || questions.Reply("s", asked.ID, Once) == nil {
 			t.Errorf("%v after %v", err, time.Since(began))
 		}
 		// A terminal holds Ask up while it waits for its answer.
-		err = desk.Ask(t.Context(), "s", func(question Question) {
+		err = questions.Ask(t.Context(), "s", func(question Question) {
 			time.Sleep(5 * time.Minute)
-			_ = desk.Reply("s", question.ID, Once)
+			_ = questions.Reply("s", question.ID, Once)
 		})
 		if !errors.Is(err, errExpired) {
 			t.Error(err)
@@ -55,11 +55,11 @@ func TestALateAnswerIsARejection(t *testing.T) {
 }
 
 func TestLeavingIsARejectionEvenAfterAYes(t *testing.T) {
-	var desk Desk
+	var questions OpenQuestions
 	ctx, leave := context.WithCancel(t.Context())
-	err := desk.Ask(ctx, "s", func(question Question) {
+	err := questions.Ask(ctx, "s", func(question Question) {
 		leave()
-		_ = desk.Reply("s", question.ID, Once)
+		_ = questions.Reply("s", question.ID, Once)
 	})
 	if !errors.Is(err, errAbandoned) {
 		t.Error(err)
@@ -67,13 +67,13 @@ func TestLeavingIsARejectionEvenAfterAYes(t *testing.T) {
 }
 
 func TestRacingAnswersHaveOneWinner(t *testing.T) {
-	var desk Desk
+	var questions OpenQuestions
 	var replies sync.WaitGroup
 	var accepted atomic.Int32
-	err := desk.Ask(t.Context(), "s", func(question Question) {
+	err := questions.Ask(t.Context(), "s", func(question Question) {
 		for range 50 {
 			replies.Go(func() {
-				if desk.Reply("s", question.ID, Once) == nil {
+				if questions.Reply("s", question.ID, Once) == nil {
 					accepted.Add(1)
 				}
 			})

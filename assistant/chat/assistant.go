@@ -36,7 +36,7 @@ type Assistant struct {
 	catalog *catalog.Catalog
 	model   *model.Client
 
-	desk          approval.Desk
+	questions     approval.OpenQuestions
 	conversations conversations
 	turns         chan struct{}
 
@@ -103,9 +103,9 @@ func (a *Assistant) Call(ctx context.Context, person Person, tool string, argume
 	return nil
 }
 
-// Reply answers a PermissionRequest, as approval.Desk.Reply does.
+// Reply answers a PermissionRequest, as approval.OpenQuestions.Reply does.
 func (a *Assistant) Reply(sessionID, requestID string, decision approval.Decision) error {
-	return a.desk.Reply(sessionID, requestID, decision)
+	return a.questions.Reply(sessionID, requestID, decision)
 }
 
 func (a *Assistant) admit() bool {

@@ -80,7 +80,7 @@ func (t *turn) call(call model.Call) catalog.Result {
 func (t *turn) caller(callID string) catalog.Caller {
 	approve := func(_ context.Context, tool *catalog.Tool, arguments []byte) error {
 		resolved := Event{Type: PermissionResolved, CallID: callID, Decision: approval.Once}
-		err := t.desk.Ask(t.proceeding, t.sessionID, func(question approval.Question) {
+		err := t.questions.Ask(t.proceeding, t.sessionID, func(question approval.Question) {
 			resolved.RequestID = question.ID
 			t.show(Event{
 				Type: PermissionRequest, CallID: callID, RequestID: question.ID, ExpiresAt: question.ExpiresAt.UTC(), Input: arguments,
