@@ -272,3 +272,11 @@ func (o object) optionalText(key string) string {
 	}
 	return ""
 }
+
+func (o object) optionalFlag(key string) bool {
+	member, ok := o.optional(key)
+	if kind := member.raw.Kind(); ok && kind != 't' && kind != 'f' {
+		o.in.fail(member, "must be true or false, not "+kindName(kind), "")
+	}
+	return ok && member.raw.Kind() == 't'
+}

@@ -34,6 +34,7 @@ type Manifest struct {
 	Signature    string        `json:"signature,omitempty"`
 	Dev          bool          `json:"dev,omitzero"`
 	Contributes  Contributions `json:"contributes"`
+	Access       Access        `json:"access,omitzero"`
 }
 
 // Contributions are what a plugin offers to its host.

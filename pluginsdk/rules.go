@@ -15,7 +15,7 @@ import (
 )
 
 func (in *Inspection) checkManifest(root value) {
-	o, ok := in.object(root, "id", "name", "version", "apiVersion", "entry", "capabilities", "signature", "dev", "contributes")
+	o, ok := in.object(root, "id", "name", "version", "apiVersion", "entry", "capabilities", "signature", "dev", "contributes", "access")
 	if !ok {
 		return
 	}
@@ -42,10 +42,9 @@ func (in *Inspection) checkManifest(root value) {
 		}
 	}
 	m.Signature = o.optionalText("signature")
-	if dev, ok := o.optional("dev"); ok {
-		if m.Dev = dev.raw.Kind() == 't'; !m.Dev && dev.raw.Kind() != 'f' {
-			in.fail(dev, "must be true or false, not "+kindName(dev.raw.Kind()), "")
-		}
+	m.Dev = o.optionalFlag("dev")
+	if access, ok := o.optional("access"); ok {
+		m.Access = in.checkAccess(access)
 	}
 	if contributes, ok := o.optional("contributes"); ok {
 		m.Contributes = in.checkContributions(contributes)
@@ -182,12 +181,15 @@ func entryRule(text string) (string, string, error) {
 	return entry, "", err
 }
 
-func descriptionRule(text string) (string, string, error) {
-	length := 0 // Counted as JavaScript does.
+func lengthInJS(text string) (length int) {
 	for _, r := range text {
 		length += utf16.RuneLen(r)
 	}
-	if length < 10 || length > 2000 {
+	return length
+}
+
+func descriptionRule(text string) (string, string, error) {
+	if length := lengthInJS(text); length < 10 || length > 2000 {
 		return "", "", fmt.Errorf("must have 10 to 2,000 characters, and has %d", length)
 	}
 	return text, "", nil

@@ -27,6 +27,27 @@ export interface Contributions {
     postProcessors?: ExportContribution[];
     operations?: ExportContribution[];
 }
+/** What the tools ask to reach, by name. A person binds each name to a value. */
+export interface AccessRequest {
+    /** `origin` is a suggestion. A read tool may use `readMethods`, besides GET and HEAD. */
+    hosts?: Record<string, {
+        why: string;
+        origin?: string;
+        readMethods?: string[];
+    }>;
+    /** `host` is a key of `hosts`. */
+    secrets?: Record<string, {
+        why: string;
+        host: string;
+    }>;
+    folders?: Record<string, {
+        why: string;
+        write?: boolean;
+    }>;
+    storage?: {
+        why: string;
+    };
+}
 export interface PluginManifest {
     id: string;
     name: string;
@@ -37,6 +58,7 @@ export interface PluginManifest {
     signature?: string;
     dev?: boolean;
     contributes: Contributions;
+    access?: AccessRequest;
 }
 export interface ManifestProblem {
     /** Such as contributes.aiTools[0].id; empty for the file as a whole. */

@@ -44,6 +44,27 @@ const entry = (value, field, problems) => {
     text("the path of a file inside the plugin's folder", () => inside)(value, field, problems);
     return clean;
 };
+const flag = () => optional(must("true or false", (value) => typeof value === "boolean"));
+const named = (rule) => (value, field, problems) => {
+    if (value === undefined)
+        return undefined;
+    if (!isObject(value) || Object.keys(value).length > 32)
+        return must("an object of at most 32 names", () => false)(value, field, problems);
+    const nameRule = text('named with a letter, then up to 39 letters, digits and "_"', (name) => /^[A-Za-z]\w{0,39}$/.test(name));
+    return Object.fromEntries(Object.entries(value).map(([name, item]) => [nameRule(name, `${field}.${name}`, problems), rule(item, `${field}.${name}`, problems)]));
+};
+const access = (value, field, problems) => {
+    const why = text("a reason of at most 500 characters", (reason) => reason.trim() !== "" && reason.length <= 500);
+    const origin = text('an origin, such as "https://erp.example.com"', (given) => /^https?:\/\/([^\s/\\?#@:*[\]]+|\[[0-9a-f:.]+\])(:[1-9]\d{0,4})?\/?$/i.test(given));
+    const method = text('an HTTP method in capitals, such as "POST"', (given) => /^[A-Z]{1,20}$/.test(given));
+    const hosts = isObject(value) && isObject(value.hosts) ? Object.keys(value.hosts) : [];
+    return object({
+        hosts: named(object({ why, origin: optional(origin), readMethods: optional(list(method)) })),
+        secrets: named(object({ why, host: text("a name in access.hosts", (name) => hosts.includes(name)) })),
+        folders: named(object({ why, write: flag() })),
+        storage: optional(object({ why })),
+    })(value, field, problems);
+};
 function manifestRule() {
     const filled = text("a string that is not empty", (value) => value !== "");
     const anyText = optional(text("a string", () => true));
@@ -68,7 +89,8 @@ function manifestRule() {
         entry,
         capabilities: list(oneOf(capabilities)),
         signature: anyText,
-        dev: optional(must("true or false", (value) => typeof value === "boolean")),
+        dev: flag(),
+        access: optional(access),
         contributes: (value = {}, field, problems) => contributes(value, field, problems),
     });
 }

@@ -32,6 +32,16 @@ export interface Contributions {
   operations?: ExportContribution[]
 }
 
+/** What the tools ask to reach, by name. A person binds each name to a value. */
+export interface AccessRequest {
+  /** `origin` is a suggestion. A read tool may use `readMethods`, besides GET and HEAD. */
+  hosts?: Record<string, { why: string; origin?: string; readMethods?: string[] }>
+  /** `host` is a key of `hosts`. */
+  secrets?: Record<string, { why: string; host: string }>
+  folders?: Record<string, { why: string; write?: boolean }>
+  storage?: { why: string }
+}
+
 export interface PluginManifest {
   id: string
   name: string
@@ -42,6 +52,7 @@ export interface PluginManifest {
   signature?: string
   dev?: boolean
   contributes: Contributions
+  access?: AccessRequest
 }
 
 export interface ManifestProblem {
@@ -101,6 +112,28 @@ const entry: Rule = (value, field, problems) => {
   return clean
 }
 
+const flag = () => optional(must("true or false", (value) => typeof value === "boolean"))
+
+const named = (rule: Rule): Rule => (value, field, problems) => {
+  if (value === undefined) return undefined
+  if (!isObject(value) || Object.keys(value).length > 32) return must("an object of at most 32 names", () => false)(value, field, problems)
+  const nameRule = text('named with a letter, then up to 39 letters, digits and "_"', (name) => /^[A-Za-z]\w{0,39}$/.test(name))
+  return Object.fromEntries(Object.entries(value).map(([name, item]) => [nameRule(name, `${field}.${name}`, problems), rule(item, `${field}.${name}`, problems)]))
+}
+
+const access: Rule = (value, field, problems) => {
+  const why = text("a reason of at most 500 characters", (reason) => reason.trim() !== "" && reason.length <= 500)
+  const origin = text('an origin, such as "https://erp.example.com"', (given) => /^https?:\/\/([^\s/\\?#@:*[\]]+|\[[0-9a-f:.]+\])(:[1-9]\d{0,4})?\/?$/i.test(given))
+  const method = text('an HTTP method in capitals, such as "POST"', (given) => /^[A-Z]{1,20}$/.test(given))
+  const hosts = isObject(value) && isObject(value.hosts) ? Object.keys(value.hosts) : []
+  return object({
+    hosts: named(object({ why, origin: optional(origin), readMethods: optional(list(method)) })),
+    secrets: named(object({ why, host: text("a name in access.hosts", (name) => hosts.includes(name)) })),
+    folders: named(object({ why, write: flag() })),
+    storage: optional(object({ why })),
+  })(value, field, problems)
+}
+
 function manifestRule(): Rule {
   const filled = text("a string that is not empty", (value) => value !== "")
   const anyText = optional(text("a string", () => true))
@@ -125,7 +158,8 @@ function manifestRule(): Rule {
     entry,
     capabilities: list(oneOf(capabilities)),
     signature: anyText,
-    dev: optional(must("true or false", (value) => typeof value === "boolean")),
+    dev: flag(),
+    access: optional(access),
     contributes: (value = {}, field, problems) => contributes(value, field, problems),
   })
 }
