@@ -30,12 +30,24 @@ type Manifest struct {
 	APIVersion string `json:"apiVersion"`
 	// Entry is a clean path with forward slashes, inside the plugin's folder.
 	Entry        string        `json:"entry"`
+	Platform     Platform      `json:"platform,omitempty"`
 	Capabilities []Capability  `json:"capabilities"`
 	Signature    string        `json:"signature,omitempty"`
 	Dev          bool          `json:"dev,omitzero"`
 	Contributes  Contributions `json:"contributes"`
 	Access       Access        `json:"access,omitzero"`
 }
+
+// Platform says how a plugin's packages resolve, and what they find when they run.
+type Platform string
+
+// The empty Platform is PlatformWeb.
+const (
+	// PlatformWeb is like a web worker: packages give their browser builds.
+	PlatformWeb Platform = "web"
+	// PlatformNode adds process, require and a read-only fs over the plugin's folder, and packages give their Node builds.
+	PlatformNode Platform = "node"
+)
 
 // Contributions are what a plugin offers to its host.
 type Contributions struct {

@@ -15,7 +15,7 @@ import (
 )
 
 func (in *Inspection) checkManifest(root value) {
-	o, ok := in.object(root, "id", "name", "version", "apiVersion", "entry", "capabilities", "signature", "dev", "contributes", "access")
+	o, ok := in.object(root, "id", "name", "version", "apiVersion", "entry", "platform", "capabilities", "signature", "dev", "contributes", "access")
 	if !ok {
 		return
 	}
@@ -33,6 +33,9 @@ func (in *Inspection) checkManifest(root value) {
 		m.APIVersion = o.text("apiVersion", apiVersionRule)
 	}
 	m.Entry = o.text("entry", entryRule)
+	if platform, ok := o.optional("platform"); ok {
+		m.Platform = Platform(in.text(platform, platformRule))
+	}
 	if list, ok := o.required("capabilities"); ok && in.is(list, '[') {
 		m.Capabilities = []Capability{}
 		for _, item := range in.children(list) {
@@ -197,6 +200,10 @@ func descriptionRule(text string) (string, string, error) {
 
 func capabilityRule(text string) (string, string, error) {
 	return oneOf(text, "a capability", Capabilities())
+}
+
+func platformRule(text string) (string, string, error) {
+	return oneOf(text, "a platform", []Platform{PlatformWeb, PlatformNode})
 }
 
 func kindRule(text string) (string, string, error) {

@@ -54,6 +54,8 @@ export interface PluginManifest {
     version: string;
     apiVersion: "1";
     entry: string;
+    /** With "node", packages give their Node builds, and find process, require and a read-only fs. The default is "web". */
+    platform?: "web" | "node";
     capabilities: Capability[];
     signature?: string;
     dev?: boolean;

@@ -87,6 +87,7 @@ function manifestRule() {
         version: text("major.minor.patch, with an optional -prerelease", (version) => /^\d+\.\d+\.\d+(-[0-9A-Za-z.-]+)?$/.test(version)),
         apiVersion: oneOf(["1"]),
         entry,
+        platform: optional(oneOf(["web", "node"])),
         capabilities: list(oneOf(capabilities)),
         signature: anyText,
         dev: flag(),

@@ -48,6 +48,8 @@ export interface PluginManifest {
   version: string
   apiVersion: "1"
   entry: string
+  /** With "node", packages give their Node builds, and find process, require and a read-only fs. The default is "web". */
+  platform?: "web" | "node"
   capabilities: Capability[]
   signature?: string
   dev?: boolean
@@ -156,6 +158,7 @@ function manifestRule(): Rule {
     version: text("major.minor.patch, with an optional -prerelease", (version) => /^\d+\.\d+\.\d+(-[0-9A-Za-z.-]+)?$/.test(version)),
     apiVersion: oneOf(["1"]),
     entry,
+    platform: optional(oneOf(["web", "node"])),
     capabilities: list(oneOf(capabilities)),
     signature: anyText,
     dev: flag(),
