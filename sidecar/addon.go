@@ -2,15 +2,13 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/pluginhost/pluginhost/assistant/addontools"
-	"github.com/pluginhost/pluginhost/assistant/audit"
+	"github.com/pluginhost/pluginhost/assistant/extensions"
 	"github.com/pluginhost/pluginhost/workerhost/addon"
 )
 
@@ -37,23 +35,15 @@ func addonCommand(a *app) *cobra.Command {
 	return command
 }
 
-// loadAddonTools adds the enabled add-ons' tools to the catalog.
-func (a *app) loadAddonTools(ctx context.Context, watch bool) {
-	a.addonTools.Sync()
-	if watch {
-		go a.addonTools.Watch(ctx)
-	}
-}
-
 func addonListCommand(a *app) *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
 		Use: "list", Short: "List the add-ons that were found, and run none of them", Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			addons, listErr := a.addonTools.List()
+			addons, listErr := a.extensions.Addons()
 			switch {
 			case asJSON:
-				return cmp.Or(printJSON(addons), listErr)
+				return cmp.Or(printJSON(addonsAsJSON(addons)), listErr)
 			case len(addons) == 0:
 				say("No add-on was found. Install one with pip or Composer, or name its folder in AAMIO_ADDONS.")
 				return listErr
@@ -69,7 +59,22 @@ func addonListCommand(a *app) *cobra.Command {
 	return command
 }
 
-func addonRow(status addontools.Status) []string {
+// addonsAsJSON has the names of the tools under "tools", the error under "reason", and every list even when it is empty.
+func addonsAsJSON(addons []extensions.Status) (listed []any) {
+	for _, status := range addons {
+		listed = append(listed, struct {
+			extensions.Status
+			Description string   `json:"description"`
+			Reason      string   `json:"reason,omitzero"`
+			Commands    []string `json:"commands"`
+			Tools       []string `json:"tools"`
+			Environment []string `json:"environment"`
+		}{status, status.Description, status.Error, status.Commands, status.ToolNames, status.Environment})
+	}
+	return listed
+}
+
+func addonRow(status extensions.Status) []string {
 	contract := "-"
 	if status.Contract != 0 {
 		contract = strconv.Itoa(status.Contract)
@@ -77,7 +82,7 @@ func addonRow(status addontools.Status) []string {
 	list := func(names []string) string { return cmp.Or(strings.Join(names, ","), "-") }
 	return []string{
 		status.Name, cmp.Or(status.Version, "-"), contract, string(status.State),
-		list(status.Commands), list(status.Tools), list(status.Environment), cmp.Or(status.Reason, status.Dir),
+		list(status.Commands), list(status.ToolNames), list(status.Environment), cmp.Or(status.Error, status.Dir),
 	}
 }
 
@@ -87,14 +92,13 @@ func addonEnableCommand(a *app) *cobra.Command {
 		Long:              "Probe an add-on, and let it run as it is now.\n\n" + addon.Warning,
 		ValidArgsFunction: a.completeFirst(a.addonNames),
 		RunE: func(command *cobra.Command, arguments []string) error {
-			enabled, err := a.addons.Enable(command.Context(), arguments[0])
+			enabled, err := a.extensions.EnableAddon(command.Context(), a.user(), arguments[0])
 			if err != nil {
 				return addonError(err)
 			}
-			a.recordChange(audit.Enable, "addon", enabled.Name, enabled.Version+" "+enabled.Digest)
 			say("Enabled %s %s, from %s.", enabled.Name, enabled.Version, enabled.Dir)
 			say("%s", addon.Warning)
-			if names := enabled.Manifest.Environment; len(names) > 0 {
+			if names := enabled.Environment; len(names) > 0 {
 				say("Its calls also get these variables: %s.", strings.Join(names, ", "))
 			}
 			return nil
@@ -107,10 +111,9 @@ func addonDisableCommand(a *app) *cobra.Command {
 		Use: "disable NAME", Short: "Stop an add-on from running", Args: cobra.ExactArgs(1),
 		ValidArgsFunction: a.completeFirst(a.addonNames),
 		RunE: func(_ *cobra.Command, arguments []string) error {
-			if err := a.addons.Disable(arguments[0]); err != nil {
+			if err := a.extensions.DisableAddon(a.user(), arguments[0]); err != nil {
 				return addonError(err)
 			}
-			a.recordChange(audit.Disable, "addon", arguments[0], "")
 			say("Disabled %s.", arguments[0])
 			return nil
 		},

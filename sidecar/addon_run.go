@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/pluginhost/pluginhost/assistant/audit"
 	"github.com/pluginhost/pluginhost/internal/plaintext"
 	"github.com/pluginhost/pluginhost/workerhost/addon"
 )
@@ -89,7 +88,7 @@ func (l *addonLine) values(command addon.Command) (map[string]string, error) {
 }
 
 func (a *app) runAddon(ctx context.Context, line addonLine) (addon.Answer, error) {
-	found, err := a.addons.Find(line.name)
+	found, err := a.extensions.FindAddon(line.name)
 	if err != nil {
 		return addon.Answer{}, err
 	}
@@ -109,11 +108,7 @@ func (a *app) runAddon(ctx context.Context, line addonLine) (addon.Answer, error
 			return addon.Answer{}, &addon.Refusal{Reason: addon.InvalidArguments, Fix: fmt.Sprintf("%v. Usage: sidecar addon %s %s", err, found.Name, synopsis(line.command, command))}
 		}
 	}
-	answer, err := a.addons.RunCommand(ctx, found, line.command, values)
-	if err == nil && found.Manifest.ChangesHosts(line.command) {
-		a.recordChange(audit.Configure, "addon", found.Name, line.command+" "+values["host"])
-	}
-	return answer, err
+	return a.extensions.RunAddonCommand(ctx, a.user(), found, line.command, values)
 }
 
 func printAnswer(answer addon.Answer, err error) error {

@@ -15,13 +15,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pluginhost/pluginhost/assistant/addontools"
 	"github.com/pluginhost/pluginhost/assistant/audit"
 	"github.com/pluginhost/pluginhost/assistant/catalog"
-	"github.com/pluginhost/pluginhost/assistant/loader"
+	"github.com/pluginhost/pluginhost/assistant/extensions"
 	"github.com/pluginhost/pluginhost/assistant/usage"
 	"github.com/pluginhost/pluginhost/workerhost"
-	"github.com/pluginhost/pluginhost/workerhost/addon"
 )
 
 // app holds the global flags, and wires together the parts that commands share.
@@ -35,11 +33,8 @@ type app struct {
 	audit      *audit.Log
 	meter      usage.Meter
 	catalog    *catalog.Catalog
-	addons     *addon.Registry
-	addonTools *addontools.Source
+	extensions *extensions.Manager
 
-	// plugins is set by openPlugins.
-	plugins *loader.Loader
 	closers []func()
 }
 
@@ -80,10 +75,22 @@ func (a *app) prepare(command *cobra.Command) (err error) {
 		a.audit.Call(record)
 	})
 	a.catalog.OnApproval = a.audit.Approval
-	a.addons = addon.New(addon.Config{DataDir: a.dataDir, StateDir: a.stateDir, Version: version()})
-	a.addonTools = addontools.New(a.addons, a.catalog, a.log)
-	a.onClose(a.addons.Close)
-	return checkLimits(a.limits)
+	if err := checkLimits(a.limits); err != nil {
+		return err
+	}
+	a.extensions, err = extensions.New(extensions.Config{
+		DataDir: a.dataDir, StateDir: a.stateDir, Catalog: a.catalog, Audit: a.audit, Limits: a.limits, Logger: a.log, Version: version(),
+	})
+	if err != nil {
+		return err
+	}
+	a.onClose(func() {
+		// Calls have ended by now, so this is the time that cleanups get.
+		ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
+		defer cancel()
+		a.extensions.Close(ctx)
+	})
+	return nil
 }
 
 // folder makes a flag's path absolute. It expands ~, because an MCP client starts us without a shell.
@@ -110,55 +117,8 @@ func (a *app) close() {
 	}
 }
 
-// openPlugins makes the loader, which has loaded nothing yet. Of config, a command sets only Watch and Only.
-func (a *app) openPlugins(config loader.Config) (err error) {
-	config.DataDir, config.StateDir, config.Limits = a.dataDir, a.stateDir, a.limits
-	config.Catalog, config.Logger, config.OnEvent = a.catalog, a.log, a.recordFault
-	if a.plugins, err = loader.New(config); err != nil {
-		return err
-	}
-	a.onClose(func() {
-		// Calls have ended by now, so this is the time that cleanups get.
-		ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
-		defer cancel()
-		a.plugins.Close(ctx)
-	})
-	return nil
-}
-
-// loadTools fills the catalog, and blocks until it is whole.
-func (a *app) loadTools(ctx context.Context, config loader.Config) error {
-	if err := a.openPlugins(config); err != nil {
-		return err
-	}
-	return a.syncTools(ctx, config)
-}
-
-// syncTools is the part of loadTools that takes time.
-func (a *app) syncTools(ctx context.Context, config loader.Config) error {
-	a.plugins.Sync(ctx)
-	if config.Only == nil {
-		a.loadAddonTools(ctx, config.Watch)
-	}
-	return ctx.Err()
-}
-
-func (a *app) recordFault(event workerhost.Event) {
-	switch event.Kind {
-	case workerhost.EventCrashed:
-		a.audit.Record(audit.Event{Action: audit.Crash, Kind: "plugin", Subject: event.Plugin, Detail: event.Err.Error()})
-	case workerhost.EventFaulted:
-		a.audit.Record(audit.Event{Action: audit.Fault, Kind: "plugin", Subject: event.Plugin, Detail: event.Err.Error()})
-	default:
-	}
-}
-
-// recordChange notes in the audit log what a command has changed.
-func (a *app) recordChange(action audit.Action, kind, subject, detail string) {
-	a.audit.Record(audit.Event{Action: action, Kind: kind, Subject: subject, Interface: "cli", Who: userName(), Detail: detail})
-}
-
-func (a *app) files() loader.Files { return loader.Files{DataDir: a.dataDir} }
+// user is who a command acts for.
+func (*app) user() extensions.Actor { return extensions.Actor{Interface: "cli", Who: userName()} }
 
 func userName() string {
 	if current, err := user.Current(); err == nil {

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pluginhost/pluginhost/assistant/catalog"
-	"github.com/pluginhost/pluginhost/assistant/loader"
 	"github.com/pluginhost/pluginhost/internal/suggest"
 	"github.com/pluginhost/pluginhost/workerhost/addon"
 )
@@ -33,11 +32,8 @@ func callCommand(a *app) *cobra.Command {
 }
 
 func (a *app) call(ctx context.Context, name string, input []byte, approved bool) error {
-	if err := a.loadTools(ctx, loader.Config{Only: func(id string) bool { return loader.MayOffer(id, name) }}); err != nil {
+	if err := a.extensions.LoadTool(ctx, name); err != nil {
 		return err
-	}
-	if strings.HasPrefix(name, addon.ToolPrefix) {
-		a.addonTools.Sync()
 	}
 	var rejection error
 	caller := catalog.Caller{Interface: "cli", Who: userName(), Approve: func(ctx context.Context, tool *catalog.Tool, arguments []byte) error {

@@ -14,7 +14,6 @@ import (
 	"github.com/pluginhost/pluginhost/assistant/approval"
 	"github.com/pluginhost/pluginhost/assistant/catalog"
 	"github.com/pluginhost/pluginhost/assistant/chat"
-	"github.com/pluginhost/pluginhost/assistant/loader"
 	"github.com/pluginhost/pluginhost/internal/jsonfile"
 	"github.com/pluginhost/pluginhost/internal/plaintext"
 )
@@ -33,7 +32,7 @@ func chatCommand(a *app) *cobra.Command {
 			return refusal(err)
 		}
 		interactive := len(words) == 0 && term.IsTerminal(int(os.Stdin.Fd()))
-		if err := a.loadTools(ctx, loader.Config{Watch: true}); err != nil {
+		if err := a.extensions.LoadAndWatch(ctx); err != nil {
 			return err
 		}
 		talk := &terminalChat{assistant: chat.New(context.WithoutCancel(ctx), a.catalog, llm)}

@@ -7,11 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pluginhost/pluginhost/assistant/loader"
 	"github.com/pluginhost/pluginhost/internal/plaintext"
-	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/pluginsdk/keyring"
-	"github.com/pluginhost/pluginhost/workerhost/addon"
 )
 
 // completeFirst offers names for a command's first argument. They come from
@@ -25,38 +22,14 @@ func (a *app) completeFirst(names func() []string) cobra.CompletionFunc {
 	}
 }
 
-// pluginIDs leaves out other folders, whose names a shell might act on.
-func (a *app) pluginIDs() []string {
-	return slices.DeleteFunc(a.files().Folders(), func(name string) bool { return pluginsdk.CheckID(name) != nil })
-}
+func (a *app) pluginIDs() []string { return a.extensions.PluginIDs() }
 
-func (a *app) toolNames() (names []string) {
-	enabled, _ := a.files().Enabled() // a list that cannot be read enables none
-	for _, id := range a.pluginIDs() {
-		if !slices.Contains(enabled, id) {
-			continue
-		}
-		if manifest, err := pluginsdk.ReadManifest(a.files().Folder(id)); err == nil && loader.Admit(manifest) == nil {
-			for _, tool := range manifest.Contributes.AITools {
-				names = append(names, loader.ToolName(id, tool.ID))
-			}
-		}
-	}
-	chosen, _ := a.addons.Chosen()
-	for _, found := range chosen {
-		if found.State == addon.Enabled {
-			for _, tool := range found.Manifest.Tools {
-				names = append(names, found.Manifest.CatalogName(tool))
-			}
-		}
-	}
-	return names
-}
+func (a *app) toolNames() []string { return a.extensions.ToolNames() }
 
 func (a *app) addonNames() (names []string) {
-	addons, _ := a.addons.List()
+	addons, _ := a.extensions.Addons()
 	for _, found := range addons {
-		if found.Manifest != nil { // only then has its name been checked
+		if found.Runtime != "" { // only then is it sure that its name has been checked
 			names = append(names, found.Name)
 		}
 	}
@@ -72,7 +45,7 @@ func (a *app) completeAddonLine(command *cobra.Command, given []string, begun st
 	if line.name == "" {
 		return a.addonNames(), cobra.ShellCompDirectiveNoFileComp
 	}
-	found, err := a.addons.Find(line.name)
+	found, err := a.extensions.FindAddon(line.name)
 	if err != nil || found.Manifest == nil {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}

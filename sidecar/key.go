@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/pluginhost/pluginhost/assistant/audit"
 	"github.com/pluginhost/pluginhost/pluginsdk/keyring"
 )
 
@@ -83,10 +82,9 @@ func keyTrustCommand(a *app) *cobra.Command {
 			if err != nil {
 				return refusal(err)
 			}
-			if err := keyring.Open(a.stateDir).Trust(name, key); err != nil {
+			if err := a.extensions.TrustKey(a.user(), name, key); err != nil {
 				return keyError(err)
 			}
-			a.recordChange(audit.TrustKey, "key", name, key.String())
 			say("Trusted the key of %s.", name)
 			return nil
 		},
@@ -98,10 +96,9 @@ func keyForgetCommand(a *app) *cobra.Command {
 		Use: "forget NAME", Short: "Stop trusting a key", Args: cobra.ExactArgs(1),
 		ValidArgsFunction: a.completeFirst(a.keyNames),
 		RunE: func(_ *cobra.Command, arguments []string) error {
-			if err := keyring.Open(a.stateDir).Forget(arguments[0]); err != nil {
+			if err := a.extensions.ForgetKey(a.user(), arguments[0]); err != nil {
 				return keyError(err)
 			}
-			a.recordChange(audit.ForgetKey, "key", arguments[0], "")
 			say("Forgot the key of %s.", arguments[0])
 			return nil
 		},

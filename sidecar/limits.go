@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pluginhost/pluginhost/assistant/loader"
+	"github.com/pluginhost/pluginhost/assistant/extensions"
 	"github.com/pluginhost/pluginhost/workerhost"
 )
 
@@ -13,8 +13,8 @@ import (
 func (a *app) withLimits(command *cobra.Command) *cobra.Command {
 	flags, defaults := command.Flags(), workerhost.Limits{}.WithDefaults()
 	flags.DurationVar(&a.limits.ToolTimeout, "tool-timeout", defaults.ToolTimeout, "the time that an AI tool call may take")
-	flags.DurationVar(&a.limits.CallTimeout, "call-timeout", loader.DefaultTimeout, "the time that activate and any other call may take")
-	flags.DurationVar(&a.limits.LoadTimeout, "load-timeout", loader.DefaultTimeout, "the time that a plugin may take to load")
+	flags.DurationVar(&a.limits.CallTimeout, "call-timeout", extensions.DefaultTimeout, "the time that activate and any other call may take")
+	flags.DurationVar(&a.limits.LoadTimeout, "load-timeout", extensions.DefaultTimeout, "the time that a plugin may take to load")
 	flags.IntVar(&a.limits.MemoryMB, "memory-limit", defaults.MemoryMB, "the `MB` of memory that a plugin may hold")
 	flags.IntVar(&a.limits.CallsPerMinute, "rate-limit", defaults.CallsPerMinute, "the calls that a plugin takes in a minute")
 	flags.IntVar(&a.limits.MaxPending, "max-pending", defaults.MaxPending, "the calls that a plugin may have under way")

@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pluginhost/pluginhost/assistant/loader"
 	"github.com/pluginhost/pluginhost/assistant/mcpbridge"
 )
 
@@ -18,7 +17,7 @@ func mcpCommand(a *app) *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error {
 			// A client that has gone is then an error to write, and plugins still get their cleanup.
 			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-			if err := a.loadTools(command.Context(), loader.Config{Watch: true}); err != nil {
+			if err := a.extensions.LoadAndWatch(command.Context()); err != nil {
 				return err
 			}
 			in, restore := pollableStdin()

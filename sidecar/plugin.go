@@ -5,13 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/pluginhost/pluginhost/assistant/audit"
-	"github.com/pluginhost/pluginhost/assistant/loader"
+	"github.com/pluginhost/pluginhost/assistant/extensions"
+	"github.com/pluginhost/pluginhost/pluginsdk/pack"
 )
 
 func pluginCommand(a *app) *cobra.Command {
@@ -36,21 +37,18 @@ func pluginListCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use: "list", Short: "List the data directory's plugins, and say why one is not loaded", Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			if err := a.openPlugins(loader.Config{}); err != nil {
+			if err := a.extensions.LoadPlugins(command.Context()); err != nil {
 				return err
 			}
-			if a.plugins.Sync(command.Context()); command.Context().Err() != nil {
-				return command.Context().Err()
-			}
-			plugins, listErr := a.plugins.List()
+			plugins, listErr := a.extensions.Plugins()
 			if listErr != nil {
 				listErr = errReported // as a warning
 			}
 			if asJSON {
-				return cmp.Or(printJSON(plugins), listErr)
+				return cmp.Or(printJSON(pluginsAsJSON(plugins)), listErr)
 			}
 			if len(plugins) == 0 {
-				say(`There are no plugins in %s. "sidecar plugin new" starts one.`, a.files().Root())
+				say(`There are no plugins in %s. "sidecar plugin new" starts one.`, a.extensions.PluginsDir())
 				return listErr
 			}
 			var rows [][]string
@@ -64,19 +62,34 @@ func pluginListCommand(a *app) *cobra.Command {
 	return a.withLimits(command)
 }
 
-func signerOf(plugin loader.Status) string {
+// pluginsAsJSON has the key beside each signer's name.
+func pluginsAsJSON(plugins []extensions.Status) (listed []any) {
+	for _, status := range plugins {
+		var signer *pack.Signer
+		if status.Signer != "" {
+			signer = &pack.Signer{Name: status.Signer, Key: status.SignerKey}
+		}
+		listed = append(listed, struct {
+			extensions.Status
+			Signer *pack.Signer `json:"signer,omitzero"`
+		}{status, signer})
+	}
+	return listed
+}
+
+func signerOf(plugin extensions.Status) string {
 	switch {
-	case plugin.Signer != nil && plugin.Dev:
-		return plugin.Signer.Name + " [dev]"
-	case plugin.Signer != nil:
-		return plugin.Signer.Name
+	case plugin.Signer != "" && plugin.Dev:
+		return plugin.Signer + " [dev]"
+	case plugin.Signer != "":
+		return plugin.Signer
 	case plugin.Dev:
 		return "[dev]"
 	}
 	return "-"
 }
 
-func noteOn(plugin loader.Status) string {
+func noteOn(plugin extensions.Status) string {
 	var notes []string
 	if !plugin.Enabled {
 		notes = append(notes, "not listed in enabled.json")
@@ -87,18 +100,14 @@ func noteOn(plugin loader.Status) string {
 	return strings.Join(append(notes, plugin.Warnings...), "; ")
 }
 
-// onePlugin is a command whose first argument is an id in the data directory. No other plugin is loaded for it.
+// onePlugin is a command whose first argument is an id in the data directory.
 func (a *app) onePlugin(use, summary string, run func(ctx context.Context, id string, rest []string) error) *cobra.Command {
 	return &cobra.Command{
 		Use: use, Short: summary, Args: cobra.ExactArgs(1),
 		ValidArgsFunction: a.completeFirst(a.pluginIDs),
 		RunE: func(command *cobra.Command, arguments []string) error {
-			id := arguments[0]
-			if err := a.openPlugins(loader.Config{Only: func(other string) bool { return loader.MayClash(id, other) }}); err != nil {
-				return err
-			}
-			err := run(command.Context(), id, arguments[1:])
-			if errors.Is(err, loader.ErrUnknownPlugin) || errors.Is(err, loader.ErrBadConfig) {
+			err := run(command.Context(), arguments[0], arguments[1:])
+			if errors.Is(err, extensions.ErrUnknownPlugin) || errors.Is(err, extensions.ErrBadConfig) {
 				return refusal(err)
 			}
 			return err
@@ -111,12 +120,11 @@ func pluginEnableCommand(a *app) *cobra.Command {
 		if err := a.installIfNew(ctx, id); err != nil {
 			return err
 		}
-		if err := a.plugins.SetEnabled(ctx, id, true); err != nil {
+		status, err := a.extensions.EnablePlugin(ctx, a.user(), id)
+		if err != nil {
 			return err
 		}
-		a.recordChange(audit.Enable, "plugin", id, "")
-		status := a.plugins.Status(id)
-		if status.State == loader.NotLoaded {
+		if status.State == extensions.NotLoaded {
 			return fmt.Errorf("%s is listed in enabled.json, and will offer its tools once that is fixed", id)
 		}
 		say("Enabled %s. Tools: %d.", id, status.Tools)
@@ -125,11 +133,10 @@ func pluginEnableCommand(a *app) *cobra.Command {
 }
 
 func pluginDisableCommand(a *app) *cobra.Command {
-	return a.onePlugin("disable ID", "Take a plugin off enabled.json", func(_ context.Context, id string, _ []string) error {
-		if err := a.files().SetEnabled(id, false); err != nil {
+	return a.onePlugin("disable ID", "Take a plugin off enabled.json", func(ctx context.Context, id string, _ []string) error {
+		if err := a.extensions.DisablePlugin(ctx, a.user(), id); err != nil {
 			return err
 		}
-		a.recordChange(audit.Disable, "plugin", id, "")
 		say("Disabled %s.", id)
 		return nil
 	})
@@ -137,33 +144,31 @@ func pluginDisableCommand(a *app) *cobra.Command {
 
 func pluginUninstallCommand(a *app) *cobra.Command {
 	return a.onePlugin("uninstall ID", "Disable a plugin, and delete its config, its storage and an installed package", func(ctx context.Context, id string, _ []string) error {
-		deleted, err := a.plugins.Uninstall(ctx, id)
+		deleted, err := a.extensions.UninstallPlugin(ctx, a.user(), id)
 		if err != nil {
 			return err
 		}
-		a.recordChange(audit.Uninstall, "plugin", id, "")
-		if deleted || a.files().Exists(id) != nil {
+		if deleted || a.extensions.CheckPlugin(id) != nil {
 			say("Uninstalled %s.", id)
 		} else {
-			say(`Uninstalled %s. Its folder %s is left in place, because "plugin install" did not make it.`, id, a.files().Folder(id))
+			say(`Uninstalled %s. Its folder %s is left in place, because "plugin install" did not make it.`, id, filepath.Join(a.extensions.PluginsDir(), id))
 		}
 		return nil
 	})
 }
 
 func pluginConfigCommand(a *app) *cobra.Command {
-	command := a.onePlugin("config ID [JSON | -]", "Print a plugin's config, or replace it", func(_ context.Context, id string, rest []string) error {
+	command := a.onePlugin("config ID [JSON | -]", "Print a plugin's config, or replace it", func(ctx context.Context, id string, rest []string) error {
 		replacement, err := jsonArgument(rest, 0)
-		if err = cmp.Or(err, a.files().Exists(id)); err != nil {
+		if err = cmp.Or(err, a.extensions.CheckPlugin(id)); err != nil {
 			return err
 		}
 		if replacement != nil {
-			if err := a.files().SetConfig(id, replacement); err != nil {
+			if err := a.extensions.ConfigurePlugin(ctx, a.user(), id, replacement); err != nil {
 				return err
 			}
-			a.recordChange(audit.Configure, "plugin", id, "")
 		}
-		config, err := a.files().Config(id)
+		config, err := a.extensions.PluginConfig(id)
 		if err != nil {
 			return err
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pluginhost/pluginhost/assistant/chat/model"
+	"github.com/pluginhost/pluginhost/assistant/extensions"
 	"github.com/pluginhost/pluginhost/http/server"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/sidecar/internal/author"
@@ -46,7 +47,7 @@ func (a *app) onFolder(use, summary string, run func(context.Context, *author.Be
 			if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 				return refusal(errors.New(dir + " is a file: give the plugin's folder"))
 			}
-			return run(command.Context(), &author.Bench{Dir: dir, Out: os.Stdout, Logger: a.log, Limits: a.limits, Config: a.files().Config})
+			return run(command.Context(), &author.Bench{Dir: dir, Out: os.Stdout, Logger: a.log, Limits: a.limits, Config: a.extensions.PluginConfig})
 		},
 	})
 }
@@ -95,8 +96,7 @@ func pluginDevCommand(a *app) *cobra.Command {
 		if err := a.wireServer(&config, openModel, ""); err != nil {
 			return err
 		}
-		plugin := &author.Served{Catalog: a.catalog}
-		config.Plugins = plugin
+		config.Preview = &extensions.Preview{Catalog: a.catalog}
 		config.DrainTimeout = time.Second // an author who stops it does not want to wait
 		s, err := server.Listen(config)
 		if err != nil {
@@ -110,7 +110,7 @@ func pluginDevCommand(a *app) *cobra.Command {
 			cancel()
 			served <- err
 		}()
-		err = bench.Dev(ctx, plugin)
+		err = bench.Dev(ctx, config.Preview)
 		cancel()
 		return cmp.Or(err, <-served)
 	})
@@ -121,15 +121,11 @@ func pluginDevCommand(a *app) *cobra.Command {
 
 // installIfNew lets "plugin enable ID" follow "plugin new ID", whose folder is ./ID.
 func (a *app) installIfNew(ctx context.Context, id string) error {
-	if pluginsdk.CheckID(id) != nil || a.files().Exists(id) == nil {
+	if pluginsdk.CheckID(id) != nil || a.extensions.CheckPlugin(id) == nil {
 		return nil
 	}
 	if manifest, _ := pluginsdk.ReadManifest(id); manifest == nil || manifest.ID != id || !manifest.Dev {
 		return nil
 	}
-	p, err := a.readPackage(id)
-	if err != nil {
-		return err
-	}
-	return a.install(ctx, id, p, `That is a copy: after an edit, run "sidecar plugin install ./%s".`)
+	return a.install(ctx, id, `That is a copy: after an edit, run "sidecar plugin install ./%s".`)
 }

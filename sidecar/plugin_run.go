@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/pluginhost/pluginhost/assistant/loader"
+	"github.com/pluginhost/pluginhost/assistant/extensions"
 	"github.com/pluginhost/pluginhost/internal/plaintext"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/sidecar/internal/author"
@@ -52,8 +52,8 @@ drawing's entities, and JSON with none of those four keys is its params.`,
 }
 
 func (a *app) runJob(ctx context.Context, job author.Job) error {
-	job.Limits, job.Storage, job.Config = a.limits, loader.Storage(a.stateDir), a.files().Config
-	job.OnLog = func(plugin string, entry workerhost.LogEntry) { loader.LogTo(a.log, plugin, entry) }
+	job.Limits, job.Storage, job.Config = a.limits, a.extensions.Storage(), a.extensions.PluginConfig
+	job.OnLog = func(plugin string, entry workerhost.LogEntry) { extensions.LogTo(a.log, plugin, entry) }
 	result, err := author.Run(ctx, job)
 	if thrown, ok := errors.AsType[*workerhost.ThrownError](err); ok && thrown.Stack != "" {
 		return fmt.Errorf("%w\n%s", err, thrown.Stack)

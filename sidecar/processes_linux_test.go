@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -11,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/pluginhost/pluginhost/assistant/catalog"
-	"github.com/pluginhost/pluginhost/assistant/loader"
+	"github.com/pluginhost/pluginhost/assistant/extensions"
 	"github.com/pluginhost/pluginhost/internal/archive/archivetest"
 	"github.com/pluginhost/pluginhost/internal/jsonfile"
 	"github.com/pluginhost/pluginhost/internal/killtest"
@@ -25,27 +24,31 @@ func pluginFiles(id, version string) archivetest.Files {
 	}
 }
 
-// afterRestart starts a loader, and sums up all that the data directory then holds about a plugin.
+func openManager(t *testing.T, dir string) *extensions.Manager {
+	manager, err := extensions.New(extensions.Config{DataDir: dir, StateDir: dir, Catalog: catalog.New(nil)})
+	archivetest.Must(t, err)
+	t.Cleanup(func() { manager.Close(t.Context()) })
+	return manager
+}
+
+// afterRestart starts a manager, and sums up all that the data directory then holds about a plugin.
 func afterRestart(t *testing.T, dir, id string) string {
 	t.Helper()
-	plugins, err := loader.New(loader.Config{DataDir: dir, StateDir: dir, Catalog: catalog.New(nil)})
-	archivetest.Must(t, err)
-	plugins.Close(t.Context())
-
-	files, version := loader.Files{DataDir: dir}, "absent"
-	receipt, err := pack.NewStore(files.Root(), nil).Receipt(id)
+	manager, version := openManager(t, dir), "absent"
+	archivetest.Must(t, manager.LoadTool(t.Context(), "none"))
+	receipt, err := pack.NewStore(filepath.Join(dir, "plugins"), nil).Receipt(id)
 	archivetest.Must(t, err)
 	if receipt != nil {
-		manifest, err := receipt.CheckFolder(files.Folder(id))
+		manifest, err := receipt.CheckFolder(filepath.Join(dir, "plugins", id))
 		archivetest.Must(t, err)
 		version = manifest.Version
-	} else if files.Exists(id) == nil {
+	} else if manager.CheckPlugin(id) == nil {
 		version = "a folder with no record"
 	}
-	list, _ := os.ReadFile(filepath.Join(files.Root(), "enabled.json"))
-	config, err := files.Config(id)
+	list, _ := os.ReadFile(filepath.Join(dir, "plugins", "enabled.json"))
+	config, err := manager.PluginConfig(id)
 	archivetest.Must(t, err)
-	keys, err := loader.Storage(dir).Keys(t.Context(), id)
+	keys, err := manager.Storage().Keys(t.Context(), id)
 	archivetest.Must(t, err)
 	return fmt.Sprintf("%s, enabled %v, config %v, storage %v", version, strings.Contains(string(list), id), len(config) > 2, len(keys) > 0)
 }
@@ -62,8 +65,10 @@ func TestKilledAtEachStep(t *testing.T) {
 	}
 	archivetest.Must(t, os.CopyFS(installed, os.DirFS(empty)))
 	sidecar(installed, "plugin", "install", filepath.Join(packages, "1.0.0"))
-	files := loader.Files{DataDir: installed}
-	archivetest.Must(t, errors.Join(files.SetEnabled(id, true), files.SetConfig(id, []byte(`{"a":1}`)), loader.Storage(installed).Set(t.Context(), id, "k", "v")))
+	manager := openManager(t, installed)
+	sidecar(installed, "plugin", "config", id, `{"a":1}`)
+	sidecar(installed, "plugin", "enable", id)
+	archivetest.Must(t, manager.Storage().Set(t.Context(), id, "k", "v"))
 
 	for name, c := range map[string]struct{ from, command, argument, before, after string }{
 		"install":   {empty, "install", filepath.Join(packages, "1.0.0"), absent, "1.0.0, enabled false, config false, storage false"},
@@ -93,12 +98,11 @@ func TestKilledAtEachStep(t *testing.T) {
 
 func TestProcessesThatEnableAtOnceLoseNothing(t *testing.T) {
 	dir := t.TempDir()
-	files := loader.Files{DataDir: dir}
 	var want []string
 	var children []*exec.Cmd
 	for i := range 8 {
 		id := fmt.Sprint("com.example.p", i)
-		pluginFiles(id, "1.0.0").Write(t, files.Folder(id))
+		pluginFiles(id, "1.0.0").Write(t, filepath.Join(dir, "plugins", id))
 		want, children = append(want, id), append(children, killtest.Command(t, "plugin", "enable", id, "--data-dir", dir))
 	}
 	for _, child := range children {
@@ -108,7 +112,7 @@ func TestProcessesThatEnableAtOnceLoseNothing(t *testing.T) {
 		archivetest.Must(t, child.Wait())
 	}
 	var got []string
-	archivetest.Must(t, jsonfile.Load(filepath.Join(files.Root(), "enabled.json"), &got))
+	archivetest.Must(t, jsonfile.Load(filepath.Join(dir, "plugins", "enabled.json"), &got))
 	if slices.Sort(got); !slices.Equal(got, want) {
 		t.Errorf("enabled.json lists %v", got)
 	}

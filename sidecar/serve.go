@@ -12,7 +12,6 @@ import (
 	"golang.org/x/term"
 
 	"github.com/pluginhost/pluginhost/assistant/chat/model"
-	"github.com/pluginhost/pluginhost/assistant/loader"
 	"github.com/pluginhost/pluginhost/http/browserplugin"
 	"github.com/pluginhost/pluginhost/http/server"
 	"github.com/pluginhost/pluginhost/http/token"
@@ -33,7 +32,7 @@ func serveCommand(a *app) *cobra.Command {
 			if err := a.wireServer(&config, openModel, tokenFile); err != nil {
 				return err
 			}
-			return a.serve(command.Context(), config, loader.Config{Watch: !noWatch})
+			return a.serve(command.Context(), config, !noWatch)
 		},
 	}
 	flags := command.Flags()
@@ -63,16 +62,17 @@ func (a *app) wireServer(config *server.Config, openModel func() (*model.Client,
 }
 
 // serve answers health checks at once, and loads the tools meanwhile.
-func (a *app) serve(ctx context.Context, config server.Config, loading loader.Config) error {
-	if err := a.openPlugins(loading); err != nil {
-		return err
+func (a *app) serve(ctx context.Context, config server.Config, watch bool) error {
+	load := a.extensions.Load
+	if watch {
+		load = a.extensions.LoadAndWatch
 	}
 	if config.DrainTimeout == 0 {
 		config.DrainTimeout = max(a.limits.WithDefaults().ToolTimeout, addon.MaxDeadline) + 5*time.Second
 	}
 	loaded := make(chan struct{})
 	config.Loaded = loaded
-	config.Plugins, config.Addons, config.BrowserPlugins = a.plugins, a.addonTools, browserplugin.Open(a.dataDir, a.audit, a.log)
+	config.Extensions, config.BrowserPlugins = a.extensions, browserplugin.Open(a.dataDir, a.audit, a.log)
 	s, err := server.Listen(config)
 	if err != nil {
 		return refusal(err)
@@ -83,7 +83,7 @@ func (a *app) serve(ctx context.Context, config server.Config, loading loader.Co
 	defer background.Wait()
 	defer cancel()
 	background.Go(func() {
-		if a.syncTools(ctx, loading) == nil {
+		if load(ctx) == nil {
 			close(loaded)
 			fmt.Printf(`{"event":"ready","port":%d}`+"\n", s.Port())
 			a.announce(s, a.dataDir, config.Token)

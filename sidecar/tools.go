@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pluginhost/pluginhost/assistant/catalog"
-	"github.com/pluginhost/pluginhost/assistant/loader"
 	"github.com/pluginhost/pluginhost/internal/plaintext"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 )
@@ -16,7 +15,7 @@ func toolsCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use: "tools", Short: "List the catalog, with its write tools", Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			if err := a.loadTools(command.Context(), loader.Config{}); err != nil {
+			if err := a.extensions.Load(command.Context()); err != nil {
 				return err
 			}
 			tools := a.catalog.All()

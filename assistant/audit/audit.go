@@ -35,14 +35,6 @@ const (
 	ForgetKey   Action = "forget_key"
 )
 
-// Switch is Enable or Disable.
-func Switch(enabled bool) Action {
-	if enabled {
-		return Enable
-	}
-	return Disable
-}
-
 // Event is a change that took effect.
 type Event struct {
 	Action Action

@@ -11,9 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/pluginhost/pluginhost/assistant/addontools"
 	"github.com/pluginhost/pluginhost/assistant/catalog"
-	"github.com/pluginhost/pluginhost/workerhost/addon"
+	"github.com/pluginhost/pluginhost/assistant/extensions"
 )
 
 // BenchmarkAddonCall alternates a call over HTTP with starting the same
@@ -53,9 +52,12 @@ func BenchmarkAddonCall(b *testing.B) {
 				program, workDir = string(direct), filepath.Dir(dir)
 			}
 			b.Setenv("AAMIO_ADDONS", dir)
-			registry, tools := addon.New(addon.Config{DataDir: b.TempDir(), StartsPerMinute: 1 << 30}), catalog.New(nil)
-			defer registry.Close()
-			check(addontools.New(registry, tools, nil).SetEnabled(b.Context(), c.name, true))
+			tools, dataDir := catalog.New(nil), b.TempDir()
+			manager, err := extensions.New(extensions.Config{DataDir: dataDir, StateDir: dataDir, Catalog: tools, AddonStartsPerMinute: 1 << 30})
+			check(err)
+			defer manager.Close(b.Context())
+			_, err = manager.EnableAddon(b.Context(), extensions.Actor{}, c.name)
+			check(err)
 			s := start(b, Config{Catalog: tools})
 
 			var served, bare []time.Duration

@@ -4,27 +4,16 @@ import (
 	"errors"
 	"net/http"
 
-	"github.com/pluginhost/pluginhost/assistant/audit"
+	"github.com/pluginhost/pluginhost/assistant/extensions"
 	"github.com/pluginhost/pluginhost/workerhost/addon"
 )
 
 // addons comes with the list even when it fails.
-func (s *Server) addons() ([]extension, error) {
-	if s.config.Addons == nil {
+func (s *Server) addons() ([]extensions.Status, error) {
+	if s.config.Extensions == nil {
 		return nil, nil
 	}
-	statuses, err := s.config.Addons.List()
-	listed := make([]extension, len(statuses))
-	for i, status := range statuses {
-		listed[i] = extension{
-			Kind: "addon", ID: status.Name, Name: status.Name, Version: status.Version, Enabled: status.Enabled,
-			State: string(status.State), Error: status.Reason, Sandbox: "none", Environment: status.Environment,
-		}
-		if status.State == addon.Enabled {
-			listed[i].Tools = len(status.Tools)
-		}
-	}
-	return listed, err
+	return s.config.Extensions.Addons()
 }
 
 func (s *Server) listAddons(w http.ResponseWriter, r *http.Request, _ string) {
@@ -36,17 +25,20 @@ func (s *Server) listAddons(w http.ResponseWriter, r *http.Request, _ string) {
 	writeJSON(w, http.StatusOK, map[string]any{"addons": addons})
 }
 
-func (s *Server) switchAddon(w http.ResponseWriter, r *http.Request, who string) {
+func (s *Server) switchAddon(w http.ResponseWriter, r *http.Request, by extensions.Actor) {
 	enabled, ok := readSwitch(w, r)
 	if !ok {
 		return
 	}
-	name := pathID(r)
-	err := s.config.Addons.SetEnabled(r.Context(), name, enabled)
+	var err error
+	if enabled {
+		_, err = s.config.Extensions.EnableAddon(r.Context(), by, pathID(r))
+	} else {
+		err = s.config.Extensions.DisableAddon(by, pathID(r))
+	}
 	switch refusal, _ := errors.AsType[*addon.Refusal](err); {
 	case err == nil:
-		s.record(who, audit.Switch(enabled), "addon", name)
-		s.listAddons(w, r, who)
+		s.listAddons(w, r, by.Who)
 	case refusal != nil && refusal.Reason == addon.UnknownAddon:
 		writeError(w, r, http.StatusNotFound, err.Error())
 	default:

@@ -34,7 +34,7 @@ func (s *Server) createBridgeToken(w http.ResponseWriter, r *http.Request, who s
 	}
 	info, secret, err := s.config.BridgeTokens.Create(request.Name, days)
 	if err == nil {
-		s.record(who, audit.IssueToken, "token", info.ID)
+		s.recordToken(who, audit.IssueToken, info.ID)
 	}
 	answerBridgeTokens(w, r, map[string]any{"info": info, "token": secret}, err)
 }
@@ -48,7 +48,7 @@ func (s *Server) revokeBridgeToken(w http.ResponseWriter, r *http.Request, who s
 	id := pathID(r)
 	err := s.config.BridgeTokens.Revoke(id)
 	if err == nil {
-		s.record(who, audit.RevokeToken, "token", id)
+		s.recordToken(who, audit.RevokeToken, id)
 	}
 	answerBridgeTokens(w, r, map[string]string{"message": "The bridge token is revoked."}, err)
 }
@@ -64,4 +64,8 @@ func answerBridgeTokens(w http.ResponseWriter, r *http.Request, answer any, err 
 	default:
 		writeError(w, r, http.StatusInternalServerError, err.Error())
 	}
+}
+
+func (s *Server) recordToken(who string, action audit.Action, id string) {
+	s.config.Audit.Record(audit.Event{Action: action, Kind: "token", Subject: id, Interface: "http", Who: who})
 }

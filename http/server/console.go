@@ -8,14 +8,15 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/pluginhost/pluginhost/assistant/catalog"
+	"github.com/pluginhost/pluginhost/assistant/extensions"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 )
 
 func (s *Server) overview(w http.ResponseWriter, r *http.Request, _ string) {
 	overview := struct {
-		Version    string      `json:"version"`
-		Model      string      `json:"model,omitzero"`
-		Extensions []extension `json:"extensions"`
+		Version    string              `json:"version"`
+		Model      string              `json:"model,omitzero"`
+		Extensions []extensions.Status `json:"extensions"`
 		// Problems are those of a whole list, such as a malformed enabled.json.
 		Problems []string `json:"problems"`
 	}{Version: s.config.Version}
@@ -34,16 +35,16 @@ func (s *Server) overview(w http.ResponseWriter, r *http.Request, _ string) {
 	writeTagged(w, r, encodeJSON(overview))
 }
 
-func (s *Server) browserPlugins() ([]extension, error) {
+func (s *Server) browserPlugins() ([]extensions.Status, error) {
 	if s.config.BrowserPlugins == nil {
 		return nil, nil
 	}
 	entries, err := s.config.BrowserPlugins.List()
-	listed := make([]extension, len(entries))
+	listed := make([]extensions.Status, len(entries))
 	for i, entry := range entries {
-		listed[i] = extension{
-			Kind: "browser_plugin", ID: entry.ID, Name: entry.Manifest.Name, Version: entry.Version,
-			Enabled: entry.Enabled, State: string(entry.State), Error: entry.LastError, Sandbox: "iframe",
+		listed[i] = extensions.Status{
+			Kind: extensions.BrowserPlugin, ID: entry.ID, Name: entry.Manifest.Name, Version: entry.Version,
+			Enabled: entry.Enabled, State: extensions.State(entry.State), Error: entry.LastError, Sandbox: "iframe",
 		}
 	}
 	return listed, err

@@ -6,33 +6,18 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"github.com/pluginhost/pluginhost/assistant/audit"
+	"github.com/pluginhost/pluginhost/assistant/extensions"
 )
 
-// extension is a worker plugin, an add-on or a browser plugin, as the management routes and the console list it.
-type extension struct {
-	ID      string `json:"id"`
-	Name    string `json:"name"`
-	Version string `json:"version"`
-	Enabled bool   `json:"enabled"`
-	Tools   int    `json:"tools"`
-	State   string `json:"state"`
-	Error   string `json:"error,omitzero"`
-
-	Kind    string `json:"kind"`
-	Signer  string `json:"signer,omitzero"`
-	Dev     bool   `json:"dev,omitzero"`
-	Sandbox string `json:"sandbox,omitzero"`
-
-	// Warnings are faults that did not stop it from loading.
-	Warnings []string `json:"warnings,omitempty"`
-
-	Running     bool  `json:"running,omitzero"`
-	MemoryBytes int64 `json:"memoryBytes,omitzero"`
-	Crashes     int   `json:"crashes,omitzero"`
-	Pending     int   `json:"pending,omitzero"`
-	// Environment names the variables that an add-on is given.
-	Environment []string `json:"environment,omitempty"`
+// managing lets the owner through to a route that needs Config.Extensions.
+func (s *Server) managing(next func(http.ResponseWriter, *http.Request, extensions.Actor)) http.HandlerFunc {
+	return s.forOwner(func(w http.ResponseWriter, r *http.Request, who string) {
+		if s.config.Extensions == nil {
+			writeError(w, r, http.StatusConflict, `the data directory cannot be changed: "plugin dev" serves one folder, outside it`)
+			return
+		}
+		next(w, r, extensions.Actor{Interface: "http", Who: who})
+	})
 }
 
 // pathID is a route's {id}. chi leaves it escaped when the path has an unusual escape.
@@ -57,9 +42,4 @@ func readSwitch(w http.ResponseWriter, r *http.Request) (enabled, ok bool) {
 		return false, false
 	}
 	return *body.Enabled, true
-}
-
-// record adds a change that was made over HTTP to the audit log.
-func (s *Server) record(who string, action audit.Action, kind, subject string) {
-	s.config.Audit.Record(audit.Event{Action: action, Kind: kind, Subject: subject, Interface: "http", Who: who})
 }

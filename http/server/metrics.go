@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pluginhost/pluginhost/assistant/extensions"
 	"github.com/pluginhost/pluginhost/assistant/usage"
 	"github.com/pluginhost/pluginhost/internal/plaintext"
 )
@@ -88,21 +89,21 @@ func (e exposition) calls(totals []usage.Totals) {
 	}
 }
 
-func (e exposition) plugins(plugins []extension) {
-	plugins = slices.DeleteFunc(plugins, func(plugin extension) bool { return !plugin.Enabled })
-	each := func(name, kind, help string, value func(extension) any) {
+func (e exposition) plugins(plugins []extensions.Status) {
+	plugins = slices.DeleteFunc(plugins, func(plugin extensions.Status) bool { return !plugin.Enabled })
+	each := func(name, kind, help string, value func(extensions.Status) any) {
 		e.family(name, kind, help)
 		for _, plugin := range plugins {
 			e.sample(name, value(plugin), "plugin", plugin.ID)
 		}
 	}
-	each("sidecar_plugin_up", "gauge", "1 if an enabled plugin serves, 0 if it is faulted or not loaded.", func(plugin extension) any {
-		if plugin.State == "enabled" {
+	each("sidecar_plugin_up", "gauge", "1 if an enabled plugin serves, 0 if it is faulted or not loaded.", func(plugin extensions.Status) any {
+		if plugin.State == extensions.Enabled {
 			return 1
 		}
 		return 0
 	})
-	each("sidecar_plugin_pending_calls", "gauge", "Calls that have not been answered.", func(plugin extension) any { return plugin.Pending })
-	each("sidecar_plugin_crashes_total", "counter", "Workers that died or were killed.", func(plugin extension) any { return plugin.Crashes })
-	each("sidecar_plugin_memory_bytes", "gauge", "Resident memory of the worker, or 0 without one.", func(plugin extension) any { return plugin.MemoryBytes })
+	each("sidecar_plugin_pending_calls", "gauge", "Calls that have not been answered.", func(plugin extensions.Status) any { return plugin.Pending })
+	each("sidecar_plugin_crashes_total", "counter", "Workers that died or were killed.", func(plugin extensions.Status) any { return plugin.Crashes })
+	each("sidecar_plugin_memory_bytes", "gauge", "Resident memory of the worker, or 0 without one.", func(plugin extensions.Status) any { return plugin.MemoryBytes })
 }

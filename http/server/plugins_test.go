@@ -7,8 +7,6 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
-
-	"github.com/pluginhost/pluginhost/assistant/loader"
 )
 
 const (
@@ -46,7 +44,7 @@ func TestManagingPlugins(t *testing.T) {
 	list := filepath.Join(s.dataDir, "plugins", "enabled.json")
 	must(t, os.WriteFile(list, []byte(`["com.example.shop",`), 0o644))
 	s.send("PUT", spare, `{"enabled":true}`).expect(t, 409, "enabled.json:1")
-	s.config.Plugins.(*loader.Loader).Sync(t.Context())
+	must(t, s.config.Extensions.Load(t.Context()))
 	s.send("GET", "/api/console/overview", "").expect(t, 200, `"problems":["`, "enabled.json:1")
 }
 
@@ -74,7 +72,7 @@ func TestMetricsFollowCallsAndCrashes(t *testing.T) {
 		`sidecar_plugin_pending_calls{plugin="com.example.shop"} 0`, `sidecar_plugin_memory_bytes{plugin="com.example.shop"} `,
 		`sidecar_build_info{version="1.0"} 1`)
 
-	worker, err := os.FindProcess(s.config.Plugins.Plugin("com.example.shop").Info().PID)
+	worker, err := os.FindProcess(s.config.Extensions.Plugin("com.example.shop").PID)
 	if err != nil || worker.Pid == 0 {
 		t.Fatalf("there is no worker: %v", err)
 	}

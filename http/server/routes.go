@@ -44,15 +44,15 @@ func (s *Server) routes() *chi.Mux {
 	r.Get("/api/console/tools", s.forOwner(s.listTools))
 	r.Get("/api/console/calls", s.forOwner(s.listCalls))
 
-	if s.config.Plugins != nil {
+	if s.config.pluginLister() != nil {
 		r.Get("/api/ai/extensions/plugins", s.forOwner(s.listPlugins))
-		r.Put("/api/ai/extensions/plugins/{id}", s.forOwner(s.switchPlugin))
-		r.Delete("/api/ai/extensions/plugins/{id}", s.forOwner(s.uninstallPlugin))
+		r.Put("/api/ai/extensions/plugins/{id}", s.managing(s.switchPlugin))
+		r.Delete("/api/ai/extensions/plugins/{id}", s.managing(s.uninstallPlugin))
 		r.Get("/api/ai/extensions/plugins/{id}/log", s.forOwner(s.pluginLog))
 	}
-	if s.config.Addons != nil {
+	if s.config.Extensions != nil {
 		r.Get("/api/ai/extensions/addons", s.forOwner(s.listAddons))
-		r.Put("/api/ai/extensions/addons/{id}", s.forOwner(s.switchAddon))
+		r.Put("/api/ai/extensions/addons/{id}", s.managing(s.switchAddon))
 	}
 	if plugins := s.config.BrowserPlugins; plugins != nil {
 		plugins.Mount(public, r, func(h browserplugin.Handler) http.HandlerFunc { return s.forOwner(h) })

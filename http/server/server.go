@@ -12,11 +12,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/pluginhost/pluginhost/assistant/addontools"
 	"github.com/pluginhost/pluginhost/assistant/audit"
 	"github.com/pluginhost/pluginhost/assistant/catalog"
 	"github.com/pluginhost/pluginhost/assistant/chat"
 	"github.com/pluginhost/pluginhost/assistant/chat/model"
+	"github.com/pluginhost/pluginhost/assistant/extensions"
 	"github.com/pluginhost/pluginhost/assistant/usage"
 	"github.com/pluginhost/pluginhost/http/browserplugin"
 	"github.com/pluginhost/pluginhost/http/token"
@@ -62,10 +62,11 @@ type Config struct {
 	Model *model.Client
 	// StatelessMCP keeps no MCP sessions, so that copies can share a load balancer.
 	StatelessMCP bool
-	// Plugins and Addons are what the management routes list and change. Without one, its routes are absent.
-	Plugins Plugins
-	Addons  *addontools.Source
-	// Audit records changes, and Usage is where Catalog counts its calls. Either may be nil.
+	// Extensions is what the management routes list and change. Without it they are
+	// absent, unless Preview is set: the plugin routes then list that, and refuse changes.
+	Extensions *extensions.Manager
+	Preview    *extensions.Preview
+	// Audit records sign-ins and bridge tokens, and Usage is where Catalog counts its calls. Either may be nil.
 	Audit *audit.Log
 	Usage *usage.Meter
 	// Version is the sidecar's own.

@@ -11,14 +11,12 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/pluginhost/pluginhost/assistant/addontools"
 	"github.com/pluginhost/pluginhost/assistant/audit"
 	"github.com/pluginhost/pluginhost/assistant/catalog"
-	"github.com/pluginhost/pluginhost/assistant/loader"
+	"github.com/pluginhost/pluginhost/assistant/extensions"
 	"github.com/pluginhost/pluginhost/assistant/usage"
 	"github.com/pluginhost/pluginhost/http/browserplugin"
 	"github.com/pluginhost/pluginhost/internal/archive/archivetest"
-	"github.com/pluginhost/pluginhost/workerhost/addon"
 	"github.com/pluginhost/pluginhost/workerhost/workertest"
 )
 
@@ -47,14 +45,13 @@ func startSite(t *testing.T, config Config) *site {
 		config.Usage.Record(record)
 		config.Audit.Call(record)
 	})
-	addons := addon.New(addon.Config{DataDir: dataDir})
-	t.Cleanup(addons.Close)
-	config.Addons, config.BrowserPlugins = addontools.New(addons, config.Catalog, silent), browserplugin.Open(dataDir, config.Audit, silent)
-	plugins, err := loader.New(loader.Config{DataDir: dataDir, StateDir: dataDir, Catalog: config.Catalog, Logger: silent, WorkerCommand: workertest.Command()})
+	config.BrowserPlugins = browserplugin.Open(dataDir, config.Audit, silent)
+	config.Extensions, err = extensions.New(extensions.Config{
+		DataDir: dataDir, StateDir: dataDir, Catalog: config.Catalog, Audit: config.Audit, Logger: silent, WorkerCommand: workertest.Command(),
+	})
 	must(t, err)
-	t.Cleanup(func() { plugins.Close(context.Background()) })
-	plugins.Sync(t.Context())
-	config.Plugins = plugins
+	t.Cleanup(func() { config.Extensions.Close(context.Background()) })
+	must(t, config.Extensions.Load(t.Context()))
 	return &site{start(t, config), dataDir}
 }
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/pluginhost/pluginhost/assistant/catalog"
+	"github.com/pluginhost/pluginhost/assistant/extensions"
 	"github.com/pluginhost/pluginhost/sidecar/internal/author"
 	"github.com/pluginhost/pluginhost/workerhost"
 	"github.com/pluginhost/pluginhost/workerhost/workertest"
@@ -92,11 +93,11 @@ type session struct {
 	*screen
 	testing.TB
 	dir    string
-	served *author.Served
+	served *extensions.Preview
 }
 
 func startDev(t testing.TB) session {
-	s := session{TB: t, dir: newPlugin(t), served: &author.Served{Catalog: catalog.New(func(catalog.Record) {})}}
+	s := session{TB: t, dir: newPlugin(t), served: &extensions.Preview{Catalog: catalog.New(func(catalog.Record) {})}}
 	bench, out := newBench(s.dir)
 	s.screen = out
 	ctx, cancel := context.WithCancel(context.Background())
@@ -138,7 +139,7 @@ func TestDevFollowsSaves(t *testing.T) {
 	s.edit("index.ts", "toFixed(1)", "toFixed((")
 	s.await(t, "the last good version keeps serving")
 	s.expectDrill("6.8")
-	if listed, _ := s.served.List(); len(listed) != 1 || listed[0].Tools != 1 || !strings.Contains(listed[0].Error, "index.ts:") {
+	if listed, _ := s.served.Plugins(); len(listed) != 1 || listed[0].Tools != 1 || !strings.Contains(listed[0].Error, "index.ts:") {
 		t.Errorf("the console would show %+v", listed)
 	}
 

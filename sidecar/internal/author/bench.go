@@ -14,7 +14,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/pluginhost/pluginhost/assistant/loader"
+	"github.com/pluginhost/pluginhost/assistant/extensions"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/workerhost"
 	"github.com/pluginhost/pluginhost/workerhost/boltstore"
@@ -49,7 +49,7 @@ func (b *Bench) newHost(logName string, limits workerhost.Limits, withStorage bo
 		Drawing: pluginsdk.EmptyDrawing("drawing", "Untitled"), Toolpaths: &pluginsdk.Program{},
 		OnEvent: func(event workerhost.Event) {
 			if event.Kind == workerhost.EventLogged {
-				loader.LogTo(b.Logger, logName, event.Entry)
+				extensions.LogTo(b.Logger, logName, event.Entry)
 			} else {
 				b.Logger.Warn(logName + ": " + event.Err.Error())
 			}

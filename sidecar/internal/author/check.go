@@ -10,7 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/pluginhost/pluginhost/assistant/loader"
+	"github.com/pluginhost/pluginhost/assistant/policy"
 	"github.com/pluginhost/pluginhost/assistant/schema"
 	"github.com/pluginhost/pluginhost/internal/suggest"
 	"github.com/pluginhost/pluginhost/pluginsdk"
@@ -102,7 +102,7 @@ func (c *checker) checkCapabilities() {
 	var lacking []pluginsdk.Capability
 	if len(contributes.AITools) > 0 && !has(pluginsdk.CapAITool) {
 		lacking = append(lacking, pluginsdk.CapAITool)
-	} else if err := loader.Admit(c.Manifest); err != nil && len(contributes.AITools) > 0 {
+	} else if err := policy.Admit(c.Manifest); err != nil && len(contributes.AITools) > 0 {
 		refusal := problemsOf(err, "")[0]
 		c.add(&c.Warnings, refusal.Field, "its tools will not be offered: "+refusal.Message, refusal.Suggestion)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"github.com/pluginhost/pluginhost/assistant/catalog"
+	"github.com/pluginhost/pluginhost/assistant/extensions"
 )
 
 // settle lets an editor finish a save, which may be several writes and a rename.
@@ -21,7 +22,7 @@ const settle = 30 * time.Millisecond
 
 // Dev checks and tests the plugin now and after every save, and serves
 // the last version that passed its check. It blocks until ctx ends.
-func (b *Bench) Dev(ctx context.Context, served *Served) error {
+func (b *Bench) Dev(ctx context.Context, served *extensions.Preview) error {
 	d := &devLoop{Bench: b, served: served}
 	watcher, err := fsnotify.NewWatcher()
 	if err != nil {
@@ -49,7 +50,7 @@ func (b *Bench) Dev(ctx context.Context, served *Served) error {
 
 type devLoop struct {
 	*Bench
-	served   *Served
+	served   *extensions.Preview
 	serving  *scratchHost
 	retiring sync.WaitGroup
 }
@@ -57,7 +58,7 @@ type devLoop struct {
 func (d *devLoop) round(ctx, lifetime context.Context) {
 	c, err := d.check(ctx)
 	if err != nil {
-		d.served.refuse(err)
+		d.served.Refuse(err)
 		d.say("FAIL  %v", err)
 		return
 	}
@@ -68,10 +69,10 @@ func (d *devLoop) round(ctx, lifetime context.Context) {
 	}
 	var offered []*catalog.Tool
 	if c.Problems == nil {
-		offered = d.served.swap(c.plugin)
+		offered = d.served.Offer(c.plugin)
 		d.serving, c.host = c.host, d.serving
 	} else {
-		d.served.refuse(slices.Clone(c.Problems))
+		d.served.Refuse(slices.Clone(c.Problems))
 	}
 	d.Print(c.report())
 	for _, tool := range offered {

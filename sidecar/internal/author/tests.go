@@ -13,7 +13,8 @@ import (
 	"time"
 
 	"github.com/pluginhost/pluginhost/assistant/catalog"
-	"github.com/pluginhost/pluginhost/assistant/loader"
+	"github.com/pluginhost/pluginhost/assistant/extensions"
+	"github.com/pluginhost/pluginhost/assistant/policy"
 	"github.com/pluginhost/pluginhost/internal/suggest"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/workerhost"
@@ -138,7 +139,7 @@ func toolCaller(load func() (*workerhost.Plugin, error)) workerhost.ToolCaller {
 		if err != nil {
 			return nil, fmt.Errorf("the plugin did not load: %w", err)
 		}
-		publish.Do(func() { tools.Set(catalog.Plugin, loader.Tools(plugin)) })
+		publish.Do(func() { (&extensions.Preview{Catalog: tools, AnyCapability: true}).Offer(plugin) })
 		var ids []string
 		for _, tool := range plugin.Manifest().Contributes.AITools {
 			ids = append(ids, tool.ID)
@@ -146,7 +147,7 @@ func toolCaller(load func() (*workerhost.Plugin, error)) workerhost.ToolCaller {
 		if !slices.Contains(ids, id) {
 			return nil, pluginsdk.Problems{{Message: fmt.Sprintf("plugin.json has no tool with the id %q", id), Suggestion: suggest.DidYouMean(id, ids)}}
 		}
-		result, err := tools.Call(ctx, tester, loader.ToolName(plugin.Manifest().ID, id), arguments)
+		result, err := tools.Call(ctx, tester, policy.ToolName(plugin.Manifest().ID, id), arguments)
 		return result.JSON, err
 	}
 }

@@ -33,13 +33,19 @@ func check(t *testing.T, err error) {
 
 func enableLab(t *testing.T) *lab {
 	l := &lab{dir: t.TempDir(), dataDir: t.TempDir()}
-	check(t, os.CopyFS(l.dir, os.DirFS("../../workerhost/addon/testdata/lab")))
+	check(t, os.CopyFS(l.dir, os.DirFS("../../../workerhost/addon/testdata/lab")))
 	t.Setenv("AAMIO_ADDONS", l.dir)
 	registry := addon.New(addon.Config{DataDir: l.dataDir})
 	t.Cleanup(registry.Close)
 	l.Source = New(registry, catalog.New(nil), slog.New(slog.NewTextHandler(&l.log, nil)))
-	check(t, l.SetEnabled(t.Context(), "lab", true))
+	check(t, l.enable(t.Context()))
 	return l
+}
+
+func (l *lab) enable(ctx context.Context) error {
+	_, err := l.addons.Enable(ctx, "lab")
+	l.Sync()
+	return err
 }
 
 func TestWhoReachesWhichTool(t *testing.T) {
@@ -55,7 +61,7 @@ func TestWhoReachesWhichTool(t *testing.T) {
 		t.Errorf("without annotations, the hints are %+v", hints)
 	}
 	swapCode := func(context.Context, *catalog.Tool, []byte) error {
-		return errors.Join(os.WriteFile(filepath.Join(l.dir, "new"), nil, 0o644), l.SetEnabled(t.Context(), "lab", true))
+		return errors.Join(os.WriteFile(filepath.Join(l.dir, "new"), nil, 0o644), l.enable(t.Context()))
 	}
 	if result, _ := l.catalog.Call(t.Context(), catalog.Caller{Approve: swapCode}, writeTool, nil); result.Outcome != catalog.Refused {
 		t.Errorf("an approval outlived the code that it covered: %s", result.JSON)

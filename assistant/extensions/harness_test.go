@@ -1,4 +1,4 @@
-package loader_test
+package extensions_test
 
 import (
 	"bytes"
@@ -15,16 +15,17 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/pluginhost/pluginhost/assistant/catalog"
-	"github.com/pluginhost/pluginhost/assistant/loader"
+	"github.com/pluginhost/pluginhost/assistant/extensions"
+	"github.com/pluginhost/pluginhost/assistant/policy"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/workerhost"
 	"github.com/pluginhost/pluginhost/workerhost/workertest"
 )
 
-// site is a data directory, and once started its loader.
+// site is a data directory, and once started its manager.
 type site struct {
 	*testing.T
-	*loader.Loader
+	*extensions.Manager
 	dir   string
 	tools *catalog.Catalog
 
@@ -39,13 +40,26 @@ func newSite(t *testing.T) *site {
 
 func (s *site) start(watch bool) {
 	var err error
-	s.Loader, err = loader.New(loader.Config{
-		DataDir: s.dir, StateDir: s.TempDir(), Catalog: s.tools, Watch: watch, WorkerCommand: workertest.Command(),
+	s.Manager, err = extensions.New(extensions.Config{
+		DataDir: s.dir, StateDir: s.TempDir(), Catalog: s.tools, WorkerCommand: workertest.Command(),
 		Limits: workerhost.Limits{LoadTimeout: 5 * time.Minute, ToolTimeout: 5 * time.Minute}, Logger: slog.New(slog.NewTextHandler(s, nil)),
 	})
 	s.must(err)
 	s.Cleanup(func() { s.Close(context.Background()) })
-	s.Sync(s.Context())
+	if watch {
+		s.must(s.LoadAndWatch(s.Context()))
+	} else {
+		s.must(s.Load(s.Context()))
+	}
+}
+
+var tester = extensions.Actor{Interface: "cli", Who: "tester"}
+
+func (s *site) enable(id string) extensions.Status {
+	s.Helper()
+	status, err := s.EnablePlugin(s.Context(), tester, id)
+	s.must(err)
+	return status
 }
 
 func (s *site) Write(line []byte) (int, error) {
@@ -113,7 +127,7 @@ func (s *site) link(name, target string) {
 
 // run gives the result of a plugin's tool, or "absent".
 func (s *site) run(id string) string {
-	result, err := s.tools.Call(s.Context(), catalog.Caller{}, loader.ToolName(id, "run"), nil)
+	result, err := s.tools.Call(s.Context(), catalog.Caller{}, policy.ToolName(id, "run"), nil)
 	if err != nil {
 		return "absent"
 	}

@@ -8,10 +8,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/pluginhost/pluginhost/assistant/policy"
 	"github.com/pluginhost/pluginhost/internal/jsonfile"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 )
@@ -133,9 +135,35 @@ func (f Files) SetConfig(id string, config []byte) error {
 	return jsonfile.Save(f.configPath(id), value, 0o600)
 }
 
-func (f Files) removeConfig(id string) error {
+// RemoveConfig deletes a plugin's config, if it has one.
+func (f Files) RemoveConfig(id string) error {
 	if err := os.Remove(f.configPath(id)); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil
+}
+
+// Manifest returns the manifest whenever it parses, even with the reason that it is refused.
+func (f Files) Manifest(id string) (*pluginsdk.Manifest, error) {
+	if !isFolderName(id) {
+		return nil, pluginsdk.CheckID(id)
+	}
+	manifest, err := pluginsdk.ReadManifest(f.Folder(id))
+	if err != nil {
+		if missing := f.Exists(id); missing != nil {
+			return nil, missing
+		}
+		return nil, err
+	}
+	if manifest.ID != id {
+		return manifest, pluginsdk.Problems{{
+			File: pluginsdk.ManifestFile, Field: "id", Message: fmt.Sprintf("%s is not the name of its folder", manifest.ID),
+			Suggestion: "rename the folder to that, and list it so in " + enabledFile,
+		}}
+	}
+	return manifest, policy.Admit(manifest)
+}
+
+func isFolderName(name string) bool {
+	return name != "" && name[0] != '.' && !strings.ContainsAny(name, `/\:`)
 }

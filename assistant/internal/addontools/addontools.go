@@ -79,26 +79,3 @@ func (s *Source) Watch(ctx context.Context) {
 		}
 	}
 }
-
-// List describes every add-on, sorted by name, and runs none of their code. An
-// error is about addons.json, and comes with the list.
-func (s *Source) List() ([]Status, error) {
-	addons, err := s.addons.List()
-	statuses := make([]Status, len(addons))
-	for i, a := range addons {
-		statuses[i] = statusOf(a)
-	}
-	return statuses, err
-}
-
-// SetEnabled enables an add-on, which probes it, or disables it. The catalog
-// has followed when it returns. See addon.Registry.Enable for the errors.
-func (s *Source) SetEnabled(ctx context.Context, name string, enabled bool) (err error) {
-	if enabled {
-		_, err = s.addons.Enable(ctx, name)
-	} else {
-		err = s.addons.Disable(name)
-	}
-	s.Sync()
-	return err
-}

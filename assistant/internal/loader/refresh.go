@@ -3,7 +3,6 @@ package loader
 import (
 	"context"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
@@ -28,15 +27,11 @@ type entry struct {
 }
 
 // refresh reads the list, and starts to load each plugin that is new in it or has changed. It returns those.
-func (l *Loader) refresh(changed func(id string) bool) (loading []*entry) {
+func (l *Loader) refresh(wanted, changed func(id string) bool) (loading []*entry) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.lifetime.Err() != nil {
 		return nil
-	}
-	if l.config.Watch && l.watcher == nil {
-		l.watcher = newWatcher(l.files)
-		l.tasks.Go(func() { l.watcher.follow(l.lifetime, func(changed func(string) bool) { l.refresh(changed) }) })
 	}
 	l.watcher.watchRoot()
 	l.readList()
@@ -44,6 +39,9 @@ func (l *Loader) refresh(changed func(id string) bool) (loading []*entry) {
 	for _, id := range l.enabled {
 		listed[id] = true
 		e := l.entries[id]
+		if e == nil && !l.followAll && !wanted(id) {
+			continue
+		}
 		if e == nil {
 			e = &entry{id: id}
 			l.entries[id] = e
@@ -71,11 +69,9 @@ func (l *Loader) readList() {
 	if err != nil && !sameError(err, l.listErr) {
 		l.warn("%s was not read, so the enabled plugins stay as they were: %v", enabledFile, err)
 	}
-	if l.listErr = err; err != nil {
-		return
-	}
-	if l.enabled = ids; l.config.Only != nil {
-		l.enabled = slices.DeleteFunc(ids, func(id string) bool { return !l.config.Only(id) })
+	l.listErr = err
+	if err == nil {
+		l.enabled = ids
 	}
 }
 
@@ -205,6 +201,9 @@ func (l *Loader) publish() {
 	owners := map[string]string{}
 	for _, id := range l.enabled {
 		e := l.entries[id]
+		if e == nil {
+			continue
+		}
 		clash := claim(owners, e)
 		if clash != nil && !sameError(clash, e.clash) {
 			l.warn("Plugin %s was not loaded: %v", id, clash)
@@ -213,7 +212,7 @@ func (l *Loader) publish() {
 			offered = append(offered, e.tools...)
 		}
 	}
-	l.config.Catalog.Set(catalog.Plugin, offered)
+	l.catalog.Set(catalog.Plugin, offered)
 }
 
 // publishSoon lets many loads share one change of the catalog. The caller holds mu.

@@ -1,11 +1,11 @@
-package loader_test
+package extensions_test
 
 import (
 	"os"
 	"path/filepath"
 	"testing"
 
-	"github.com/pluginhost/pluginhost/assistant/loader"
+	"github.com/pluginhost/pluginhost/assistant/internal/loader"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 )
 
@@ -92,7 +92,7 @@ func TestListingAgainDoesNotWaitForOldCalls(t *testing.T) {
 	s.start(true)
 	go s.run(id)
 	s.comesToLog("hanging")
-	s.must(s.SetEnabled(t.Context(), id, false))
+	s.must(s.DisablePlugin(t.Context(), tester, id))
 	s.saveModule(id+"/index.js", "one")
 	s.list(id)
 	s.comesToGive(id, "1")

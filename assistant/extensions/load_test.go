@@ -1,4 +1,4 @@
-package loader_test
+package extensions_test
 
 import (
 	"os"
@@ -6,11 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
-
-	"github.com/pluginhost/pluginhost/assistant/loader"
+	"github.com/pluginhost/pluginhost/assistant/extensions"
+	"github.com/pluginhost/pluginhost/assistant/internal/loader"
 	"github.com/pluginhost/pluginhost/pluginsdk"
-	"github.com/pluginhost/pluginhost/workerhost"
 	"github.com/pluginhost/pluginhost/workerhost/workertest"
 )
 
@@ -37,15 +35,15 @@ func TestEachFailureIsOneWarning(t *testing.T) {
 	}
 	s.list(ids...)
 	s.start(false)
-	s.Sync(t.Context())
+	s.must(s.Load(t.Context()))
 
 	s.gives("com.good", "1")
 	s.gives("com.a.b-c", "1")
-	statuses, err := s.List()
+	statuses, err := s.Plugins()
 	s.must(err)
 	for _, status := range statuses {
 		reason, fails := reasons[status.ID]
-		if fails != (status.State == loader.NotLoaded) || !strings.Contains(status.Error, reason) || fails && s.logged("Plugin "+status.ID+" was not loaded: ") != 1 {
+		if fails != (status.State == extensions.NotLoaded) || !strings.Contains(status.Error, reason) || fails && s.logged("Plugin "+status.ID+" was not loaded: ") != 1 {
 			t.Errorf("got %+v, want the reason %q, logged once", status, reason)
 		}
 	}
@@ -114,7 +112,7 @@ func TestHangingLoadsHoldBackNothing(t *testing.T) {
 	s.list(ids...)
 	s.eventually("all to hang", func() bool { return s.logged("hanging") >= len(ids) })
 	s.drop("com.good", "one")
-	s.must(s.SetEnabled(t.Context(), "com.good", true))
+	s.enable("com.good")
 	s.gives("com.good", "1")
 	s.saveModule(ids[0]+"/index.js", "one")
 	s.comesToGive(ids[0], "1")
@@ -130,17 +128,17 @@ func TestFaultedPluginLeavesTheCatalog(t *testing.T) {
 	fault := func() {
 		for range 3 {
 			s.comesToGive(id, "1")
-			before := s.Plugin(id).Info()
+			before := s.Plugin(id)
 			worker, err := os.FindProcess(before.PID)
 			s.must(err)
 			s.must(worker.Kill())
-			s.eventually("the crash", func() bool { return s.Plugin(id).Info().Crashes > before.Crashes })
+			s.eventually("the crash", func() bool { return s.Plugin(id).Crashes > before.Crashes })
 		}
 		s.comesToGive(id, "absent")
 	}
 	fault()
-	s.must(s.SetEnabled(t.Context(), "com.other", true))
-	if status := s.Status(id); status.State != workerhost.Faulted || status.Tools != 0 || !strings.Contains(status.Error, "3 crashes") {
+	s.enable("com.other")
+	if status := s.Plugin(id); status.State != extensions.Faulted || status.Tools != 0 || !strings.Contains(status.Error, "3 crashes") {
 		t.Fatalf("got %+v", status)
 	}
 	// Another process enables it again.
@@ -148,17 +146,4 @@ func TestFaultedPluginLeavesTheCatalog(t *testing.T) {
 	fault()
 	s.saveModule(id+"/index.js", "config")
 	s.comesToGive(id, "{}")
-}
-
-func TestToolNames(t *testing.T) {
-	if got := loader.ToolName("com.example--x.bolt-circle", "run_2"); got != "plugin_com_example_x_bolt_circle_run_2" {
-		t.Errorf("got %s", got)
-	}
-	rapid.Check(t, func(t *rapid.T) {
-		id := rapid.StringMatching(`[a-z0-9][a-z0-9-]{0,60}\.[a-z0-9][a-z0-9-]{0,60}`).Draw(t, "id")
-		tool := rapid.StringMatching(`[a-z][a-z0-9_]{0,39}`).Draw(t, "tool")
-		if name := loader.ToolName(id, tool); len(name) > 80 || !strings.HasSuffix(name, "_"+tool) || !loader.MayOffer(id, name) {
-			t.Fatalf("got %s", name)
-		}
-	})
 }

@@ -81,3 +81,13 @@ func outcomeOf(err error) catalog.Outcome {
 	}
 	return catalog.Refused
 }
+
+// Unusable says which of an add-on's tools cannot be called, and why. It is empty if all can.
+func Unusable(manifest *addon.Manifest) string {
+	for _, tool := range manifest.Tools {
+		if err := checkerOf(tool).Err(); err != nil {
+			return unusable(tool, err)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,56 @@
+package loader
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/pluginhost/pluginhost/assistant/catalog"
+	"github.com/pluginhost/pluginhost/assistant/policy"
+	"github.com/pluginhost/pluginhost/assistant/schema"
+	"github.com/pluginhost/pluginhost/pluginsdk"
+	"github.com/pluginhost/pluginhost/workerhost"
+)
+
+// Tools are the catalog's entries for one version of a plugin, in the manifest's order.
+func Tools(plugin *workerhost.Plugin) []*catalog.Tool {
+	manifest := plugin.Manifest()
+	tools := make([]*catalog.Tool, len(manifest.Contributes.AITools))
+	for i, declared := range manifest.Contributes.AITools {
+		tools[i] = &catalog.Tool{
+			Name:        policy.ToolName(manifest.ID, declared.ID),
+			Description: "[Plugin: " + manifest.Name + "] " + declared.Description,
+			Kind:        declared.Kind, Parameters: declared.Parameters, Schema: schema.New(declared.Parameters),
+			Hints:  catalog.Hints{Destructive: declared.Kind == pluginsdk.Write, Idempotent: declared.Kind == pluginsdk.Read},
+			Origin: catalog.Plugin, Owner: manifest.ID, OwnerName: manifest.Name, Digest: plugin.Digest(),
+			Run: func(ctx context.Context, arguments []byte) (catalog.Result, error) {
+				value, err := plugin.CallTool(ctx, declared.ID, arguments)
+				if err != nil {
+					return catalog.Result{}, err
+				}
+				return catalog.ResultOf(value), nil
+			},
+		}
+	}
+	return tools
+}
+
+// warningsOf lists what is wrong with a plugin that loaded all the same. It compiles the schemas.
+func warningsOf(plugin *workerhost.Plugin, tools []*catalog.Tool) (warnings []string) {
+	if warning := plugin.Info().Warning; warning != "" {
+		warnings = append(warnings, warning+"; its tools stay available")
+	}
+	for i, tool := range tools {
+		err := tool.Schema.Err()
+		if err == nil {
+			continue
+		}
+		field := fmt.Sprintf("contributes.aiTools[%d].parameters", i)
+		problem := pluginsdk.Problem{File: pluginsdk.ManifestFile, Field: field}
+		if inspection, err := pluginsdk.InspectManifest(plugin.Dir()); err == nil {
+			problem = inspection.At(field, "")
+		}
+		problem.Message = fmt.Sprintf("the schema of %s cannot be used, so the tool accepts any object: %v", tool.Name, err)
+		warnings = append(warnings, problem.String())
+	}
+	return warnings
+}
