@@ -21,7 +21,7 @@ import (
 // Nothing that goes wrong here is an error, since it only costs time.
 type cache struct {
 	dir string
-	// salt stands for the build and the limits, which an entry is valid under.
+	// salt stands for the build, which an entry is valid under.
 	salt string
 }
 
@@ -34,12 +34,12 @@ type cacheEntry struct {
 	Snapshot *snapshot
 }
 
-func openCache(dir, workerProgram string, limits Limits) cache {
+func openCache(dir, workerProgram string) cache {
 	build, err := os.Stat(workerProgram)
 	if err != nil {
 		return cache{}
 	}
-	return cache{dir: dir, salt: fmt.Sprint(build.Size(), build.ModTime().UnixNano(), limits.MemoryMB, limits.LoadTimeout, limits.CallTimeout)}
+	return cache{dir: dir, salt: fmt.Sprint(build.Size(), build.ModTime().UnixNano())}
 }
 
 func (c cache) path(id string) string {

@@ -3,10 +3,8 @@ package workerhost
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
@@ -18,6 +16,17 @@ import (
 // Like every call, it blocks until the result, the timeout or the end of ctx,
 // and starts the worker if there is none. Nothing is ever run twice.
 func (p *Plugin) CallTool(ctx context.Context, id string, arguments json.RawMessage) (json.RawMessage, error) {
+	admission, err := p.Admit()
+	if err != nil {
+		return nil, err
+	}
+	return admission.CallTool(ctx, id, arguments)
+}
+
+// CallTool is Plugin.CallTool for a call that was admitted. Use it once.
+func (a *Admission) CallTool(ctx context.Context, id string, arguments json.RawMessage) (json.RawMessage, error) {
+	defer a.Release()
+	p := a.plugin
 	if err := p.need(pluginsdk.CapAITool); err != nil {
 		return nil, err
 	}
@@ -26,7 +35,8 @@ func (p *Plugin) CallTool(ctx context.Context, id string, arguments json.RawMess
 	if i < 0 {
 		return nil, fmt.Errorf("%w: the manifest of %s has no tool %q", ErrNoSuchTool, p.manifest.ID, id)
 	}
-	return p.call(ctx, wire.OpTool, named(tools[i].Entry), orElse(arguments, "{}"))
+	call := job{op: wire.OpTool, timeout: p.limits.ToolTimeout, tool: &tools[i], find: named(tools[i].Entry)}
+	return a.run(ctx, call, orElse(arguments, "{}"))
 }
 
 // RunCommand runs the handler that the plugin registered for id, or else its
@@ -110,58 +120,12 @@ func (p *Plugin) declared(kind string, exports []pluginsdk.Export, id string) ta
 	}
 }
 
+// call runs a contribution that is no AI tool.
 func (p *Plugin) call(ctx context.Context, op wire.Op, find target, values ...[]byte) (json.RawMessage, error) {
-	arguments, err := joinArguments(values)
+	admission, err := p.Admit()
 	if err != nil {
 		return nil, err
 	}
-	if err := p.record.admit(); err != nil {
-		return nil, err
-	}
-	defer p.record.leave()
-	timeout := p.host.limits.CallTimeout
-	if op == wire.OpTool {
-		timeout = p.host.limits.ToolTimeout
-	}
-	// The clock stands still while a worker starts, and a call that one never began goes on to the next.
-	for left := timeout; ; {
-		result, took, err := p.attempt(ctx, op, find, arguments, left)
-		switch {
-		case err == nil:
-			return result, checkResult(result)
-		case err == ErrTimeout: //nolint:errorlint // only the bare one lacks its figure
-			return nil, fmt.Errorf("%w after %s", ErrTimeout, timeout)
-		case !errors.Is(err, errNotBegun):
-			return nil, err
-		}
-		left -= took
-	}
-}
-
-func (p *Plugin) attempt(ctx context.Context, op wire.Op, find target, arguments []byte, timeout time.Duration) (result []byte, took time.Duration, err error) {
-	w, err := p.acquireForCall()
-	if err != nil {
-		return nil, 0, err
-	}
-	defer func() {
-		w.release()
-		// A version that has been replaced must not keep the worker that this call started.
-		if p.record.current.Load() != p {
-			p.retire()
-		}
-	}()
-	if err := w.await(ctx); err != nil {
-		return nil, 0, err
-	}
-	name, err := find(w)
-	if err != nil {
-		return nil, 0, err
-	}
-	began := time.Now()
-	result, err = w.session.call(ctx, op, name, arguments, timeout)
-	if errors.Is(err, errNotBegun) {
-		<-w.session.ended.Done()
-		w.exited(errStopped) // one that died as it became a spare may still be on the plugin
-	}
-	return result, time.Since(began), err
+	defer admission.Release()
+	return admission.run(ctx, job{op: op, timeout: p.limits.CallTimeout, find: find}, values...)
 }

@@ -50,13 +50,21 @@ const (
 
 // WithDefaults fills in each field that is not positive.
 func (l Limits) WithDefaults() Limits {
+	return l.Or(Limits{
+		ToolTimeout: 30 * time.Second, CallTimeout: 5 * time.Second, LoadTimeout: 5 * time.Second,
+		MemoryMB: 256, CallsPerMinute: 2000, MaxPending: 64,
+	})
+}
+
+// Or takes each field that is not positive from others.
+func (l Limits) Or(others Limits) Limits {
 	return Limits{
-		ToolTimeout:    cmp.Or(max(l.ToolTimeout, 0), 30*time.Second),
-		CallTimeout:    cmp.Or(max(l.CallTimeout, 0), 5*time.Second),
-		LoadTimeout:    cmp.Or(max(l.LoadTimeout, 0), 5*time.Second),
-		MemoryMB:       cmp.Or(max(l.MemoryMB, 0), 256),
-		CallsPerMinute: cmp.Or(max(l.CallsPerMinute, 0), 2000),
-		MaxPending:     cmp.Or(max(l.MaxPending, 0), 64),
+		ToolTimeout:    cmp.Or(max(l.ToolTimeout, 0), others.ToolTimeout),
+		CallTimeout:    cmp.Or(max(l.CallTimeout, 0), others.CallTimeout),
+		LoadTimeout:    cmp.Or(max(l.LoadTimeout, 0), others.LoadTimeout),
+		MemoryMB:       cmp.Or(max(l.MemoryMB, 0), others.MemoryMB),
+		CallsPerMinute: cmp.Or(max(l.CallsPerMinute, 0), others.CallsPerMinute),
+		MaxPending:     cmp.Or(max(l.MaxPending, 0), others.MaxPending),
 	}
 }
 

@@ -5,15 +5,16 @@ import (
 	"fmt"
 
 	"github.com/pluginhost/pluginhost/pluginsdk"
+	"github.com/pluginhost/pluginhost/workerhost/internal/session"
 	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
 )
 
 // The kinds of failure, for errors.Is.
 var (
-	ErrTimeout = errors.New("timed out")
+	ErrTimeout = session.ErrTimeout
 	// ErrCrashed is any death of a worker. ErrMemory is one at the memory limit, and is ErrCrashed too.
-	ErrCrashed = errors.New("the plugin crashed")
-	ErrMemory  = errors.New("it passed its memory limit")
+	ErrCrashed = session.ErrCrashed
+	ErrMemory  = session.ErrMemory
 	// ErrNoSuchTool is a tool that the manifest or the module lacks, and
 	// ErrNoSuchExport the same for a command, panel, post-processor or operation.
 	ErrNoSuchTool   = errors.New("NoSuchTool")
@@ -23,11 +24,15 @@ var (
 	ErrRateLimited      = errors.New("rate limit reached")
 	ErrQueueFull        = errors.New("too many pending calls")
 	// ErrNotRunning is a call to a plugin that is not enabled.
-	ErrNotRunning = errors.New("not running")
+	ErrNotRunning = session.ErrNotRunning
 	// ErrTooLarge is an argument or a result past the size or nesting limit.
 	ErrTooLarge = errors.New("too large")
 	// ErrBadValue is an argument or a result that is not the JSON that it must be.
 	ErrBadValue = errors.New("bad value")
+
+	// ErrBegan comes with another kind, or with a *ThrownError, when the plugin's code had begun
+	// the call or may have. Without it, none of the call ran, and it is safe to repeat.
+	ErrBegan = errors.New("the call had begun")
 
 	// What the host refuses a plugin is thrown in its code, and keeps its kind if the plugin does not catch it.
 	ErrBadKey        = errors.New("invalid storage key")
@@ -74,36 +79,46 @@ var refusals = []struct {
 	{pluginsdk.ErrInvalidPatch, "TypeError", "InvalidPatch"},
 }
 
-func refusalOf(err error) wire.Failure {
+func refusalOf(err error) *wire.Failure {
+	if err == nil {
+		return nil
+	}
 	for _, refusal := range refusals {
 		if errors.Is(err, refusal.kind) {
-			return wire.Failure{Name: refusal.class, Tag: refusal.tag, Message: err.Error()}
+			return &wire.Failure{Name: refusal.class, Tag: refusal.tag, Message: err.Error()}
 		}
 	}
-	return wire.Failure{Name: "Error", Message: err.Error()}
+	return &wire.Failure{Name: "Error", Message: err.Error()}
 }
 
-// kindError has its own words, and a kind for errors.Is.
-type kindError struct {
-	kind    error
-	message string
-}
+// beganError adds the kind ErrBegan to an error, and no words.
+type beganError struct{ error }
 
-func (e *kindError) Error() string { return e.message }
-func (e *kindError) Unwrap() error { return e.kind }
+func (e beganError) Unwrap() []error { return []error{e.error, ErrBegan} }
 
 func errorOf(kind error, format string, arguments ...any) error {
-	return &kindError{kind: kind, message: fmt.Sprintf(format, arguments...)}
+	return session.Errorf(kind, format, arguments...)
 }
 
 func denied(pluginID string, capability pluginsdk.Capability) error {
 	return errorOf(ErrCapabilityDenied, "Plugin %s may not use %q: it was not granted at install time", pluginID, capability)
 }
 
-func errorFromWorker(op wire.Op, failure wire.Failure) error {
+// explain gives a session's error the kind and the words that callers know.
+func explain(c *session.Call, err error) error {
+	failure, fromWorker := errors.AsType[*wire.Failure](err)
+	if err == ErrTimeout || fromWorker && failure.Reason == wire.Expired { //nolint:errorlint // only the bare one lacks its figure
+		if !c.Began() {
+			return fmt.Errorf("%w after %s, before the plugin was free to start it", ErrTimeout, c.Timeout)
+		}
+		return fmt.Errorf("%w after %s", ErrTimeout, c.Timeout)
+	}
+	if !fromWorker {
+		return err
+	}
 	switch failure.Reason {
 	case wire.Missing:
-		if op == wire.OpTool {
+		if c.Op == wire.OpTool {
 			return fmt.Errorf("%w: %s", ErrNoSuchTool, failure.Message)
 		}
 		return fmt.Errorf("%w: %s", ErrNoSuchExport, failure.Message)
@@ -111,8 +126,6 @@ func errorFromWorker(op wire.Op, failure wire.Failure) error {
 		return errorOf(ErrTooLarge, "%s", failure.Message)
 	case wire.NotJSON:
 		return errorOf(ErrBadValue, "%s", failure.Message)
-	case wire.Expired:
-		return fmt.Errorf("%w before the call could start", ErrTimeout)
 	default:
 		return &ThrownError{
 			Name: failure.Name, Tag: failure.Tag, Message: failure.Message,

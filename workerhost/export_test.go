@@ -24,6 +24,6 @@ func (p *Plugin) Forge(request json.RawMessage) error {
 	if err := wire.Decode(request, &parsed); err != nil {
 		return err
 	}
-	_, err := p.newRunner().requested(context.Background(), parsed)
+	_, err := p.newRunner().useContext(context.Background(), parsed)
 	return err
 }

@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/pluginhost/pluginhost/workerhost/internal/child"
+	"github.com/pluginhost/pluginhost/workerhost/internal/session"
+	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
 )
 
 // Host is a set of plugins. It is safe for concurrent use.
@@ -28,7 +30,7 @@ type Host struct {
 
 	mu       sync.Mutex
 	records  map[string]*record
-	sessions map[*session]struct{}
+	sessions map[*session.Session]struct{}
 	retiring map[*runner]struct{}
 	spares   []*Plugin
 	closed   bool
@@ -48,9 +50,9 @@ func New(config Config) (*Host, error) {
 	}
 	limits := config.Limits.WithDefaults()
 	return &Host{
-		config: config, limits: limits, command: command, cache: openCache(config.CacheDir, command[0], limits),
+		config: config, limits: limits, command: command, cache: openCache(config.CacheDir, command[0]),
 		zone: sync.OnceValues(localZone), now: time.Now,
-		records: map[string]*record{}, sessions: map[*session]struct{}{}, retiring: map[*runner]struct{}{},
+		records: map[string]*record{}, sessions: map[*session.Session]struct{}{}, retiring: map[*runner]struct{}{},
 	}, nil
 }
 
@@ -127,7 +129,7 @@ func (h *Host) stopAll() {
 	sessions := slices.Collect(maps.Keys(h.sessions))
 	h.mu.Unlock()
 	for _, s := range sessions {
-		s.stop()
+		s.Stop()
 	}
 }
 
@@ -140,18 +142,27 @@ func (h *Host) startProcess(pluginID string) (*child.Process, error) {
 	return child.Start(h.command, pluginID)
 }
 
-// track reports false once the host is closed.
-func (h *Host) track(s *session) bool {
+// startSession starts a process under some limits. It does not wait for it.
+func (h *Host) startSession(setup wire.Setup, limits Limits, peer session.Peer) (*session.Session, error) {
+	setup.Zone, setup.ZoneData = h.zone()
+	setup.MemoryLimit, setup.MaxBlockMillis = limits.memoryBytes(), limits.ToolTimeout.Milliseconds()
+	process, err := h.startProcess(setup.PluginID)
+	if err != nil {
+		return nil, err
+	}
+	s := session.Start(process, setup, peer)
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.sessions[s] = struct{}{}
-	return !h.closed
-}
-
-func (h *Host) untrack(s *session) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	delete(h.sessions, s)
+	if h.closed {
+		s.Kill(session.ErrStopped)
+	}
+	context.AfterFunc(s.Ended(), func() {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		delete(h.sessions, s)
+	})
+	return s, nil
 }
 
 func (h *Host) emit(event Event) {

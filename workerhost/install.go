@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -14,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/pluginhost/pluginhost/pluginsdk"
+	"github.com/pluginhost/pluginhost/workerhost/internal/session"
 	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
 )
 
@@ -26,6 +26,8 @@ type Options struct {
 	// OnDemand is for plugins that may never be called: Enable starts no worker,
 	// the first call does, and an activate that fails is only a warning.
 	OnDemand bool
+	// Limits are this plugin's own. A zero field takes the host's.
+	Limits Limits
 	// Manifest stands in for the folder's plugin.json, for a caller that has read it already.
 	Manifest *pluginsdk.Manifest
 	// Verify may refuse the plugin before any of its code runs. It gets the hex
@@ -61,7 +63,7 @@ func (h *Host) Install(ctx context.Context, dir string, options Options) (*Plugi
 	p.snapshot = h.cache.load(p.manifest.ID, p.dir, recipe)
 	proven := p.snapshot != nil
 	if !proven {
-		if p.snapshot, err = h.compile(ctx, p.dir, p.manifest); err != nil {
+		if p.snapshot, err = p.compile(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -71,7 +73,7 @@ func (h *Host) Install(ctx context.Context, dir string, options Options) (*Plugi
 		}
 	}
 	p.digest = hashOf([]byte(recipe), []byte(p.snapshot.Code))
-	if current := p.record.current.Load(); current != nil && current.digest == p.digest && current.dir == p.dir && maps.Equal(current.snapshot.Inputs, p.snapshot.Inputs) {
+	if current := p.record.current.Load(); current != nil && current.digest == p.digest && current.dir == p.dir && current.limits == p.limits && maps.Equal(current.snapshot.Inputs, p.snapshot.Inputs) {
 		return current, nil
 	}
 	if !proven {
@@ -95,14 +97,14 @@ func (h *Host) Install(ctx context.Context, dir string, options Options) (*Plugi
 func (h *Host) Compile(ctx context.Context, dir string) error {
 	p, err := h.locate(dir, nil)
 	if err == nil {
-		_, err = h.compile(ctx, p.dir, p.manifest)
+		_, err = p.compile(ctx)
 	}
 	return err
 }
 
 // locate returns a Plugin that has only its folder and manifest, which it reads unless one is given.
 func (h *Host) locate(dir string, manifest *pluginsdk.Manifest) (p *Plugin, err error) {
-	p = &Plugin{host: h, manifest: manifest}
+	p = &Plugin{host: h, manifest: manifest, limits: h.limits}
 	if p.dir, err = filepath.Abs(dir); err != nil {
 		return nil, err
 	}
@@ -119,6 +121,7 @@ func (h *Host) newPlugin(dir string, options Options) (p *Plugin, err error) {
 	if p, err = h.locate(dir, options.Manifest); err != nil {
 		return nil, err
 	}
+	p.limits = options.Limits.Or(h.limits)
 	p.onDemand, p.granted = options.OnDemand, pluginsdk.EffectiveCapabilities(options.Grant)
 	if p.config, err = compactConfig(options.Config); err != nil {
 		return nil, err
@@ -148,24 +151,25 @@ func compactConfig(config json.RawMessage) (jsontext.Value, error) {
 
 // recipe is a hash of all that shapes a plugin besides its code.
 func (p *Plugin) recipe() string {
-	return hashOf(wire.Encode([]any{p.manifest, p.granted, p.config, p.onDemand}))
+	return hashOf(wire.Encode([]any{p.manifest, p.granted, p.config, p.onDemand, p.limits.MemoryMB, int64(p.limits.LoadTimeout), int64(p.limits.CallTimeout)}))
 }
 
 // compile runs the compiler in a process that can read the plugin's folder and nothing else.
-func (h *Host) compile(ctx context.Context, dir string, manifest *pluginsdk.Manifest) (*snapshot, error) {
-	s, err := h.startSession(wire.Setup{PluginID: manifest.ID, CompileDir: dir}, mute{})
+func (p *Plugin) compile(ctx context.Context) (*snapshot, error) {
+	manifest := p.manifest
+	s, err := p.host.startSession(wire.Setup{PluginID: manifest.ID, CompileDir: p.dir}, p.limits, mute{})
 	if err != nil {
 		return nil, err
 	}
-	defer s.kill(errStopped)
-	answer, err := s.startUp(ctx, wire.OpCompile, manifest.Entry, nil, h.limits.LoadTimeout)
+	defer s.Kill(session.ErrStopped)
+	answer, err := callOnce(ctx, s, 1, wire.Call{Op: wire.OpCompile, Name: manifest.Entry, Timeout: p.limits.LoadTimeout})
 	if err != nil {
 		return nil, loadProblem(ctx, manifest, "compiling", err)
 	}
 	var compiled wire.Compiled
 	header, program, err := wire.Cut(answer)
 	if cmp.Or(err, wire.Decode(header, &compiled)) != nil || slices.ContainsFunc(slices.Collect(maps.Keys(compiled.Inputs)), isOutside) {
-		return nil, errProtocol
+		return nil, session.ErrProtocol
 	}
 	if len(compiled.Problems) > 0 {
 		return nil, compiled.Problems
@@ -174,19 +178,6 @@ func (h *Host) compile(ctx context.Context, dir string, manifest *pluginsdk.Mani
 }
 
 func isOutside(name string) bool { return !filepath.IsLocal(name) }
-
-// startUp is a call that no other worker could take over, so it says why the process ended.
-func (s *session) startUp(ctx context.Context, op wire.Op, name string, arguments []byte, timeout time.Duration) ([]byte, error) {
-	value, err := s.call(ctx, op, name, arguments, timeout)
-	switch {
-	case errors.Is(err, errNotBegun):
-		<-s.ended.Done()
-		return nil, context.Cause(s.ended)
-	case err == ErrTimeout: //nolint:errorlint // only the bare one lacks its figure
-		return nil, fmt.Errorf("%w after %s", ErrTimeout, timeout)
-	}
-	return value, err
-}
 
 // loadProblem turns a failure of compiling or loading into Problems that keep its kind.
 func loadProblem(ctx context.Context, manifest *pluginsdk.Manifest, stage string, err error) error {
@@ -217,8 +208,8 @@ func (e *loadError) Unwrap() []error { return []error{e.Problems, e.cause} }
 // mute is the peer of a compile process, which has nothing to say or ask.
 type mute struct{}
 
-func (mute) logged(string, string) {}
-func (mute) exited(error)          {}
-func (mute) requested(context.Context, wire.Request) ([]byte, error) {
-	return nil, ErrCapabilityDenied
+func (mute) Logged(*session.Call, wire.Log) {}
+func (mute) Exited(error)                   {}
+func (mute) Requested(context.Context, *session.Call, wire.Request) (wire.Reply, *wire.Failure) {
+	return wire.Reply{}, refusalOf(ErrCapabilityDenied)
 }

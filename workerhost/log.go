@@ -21,6 +21,11 @@ type LogEntry struct {
 	Level string `json:"level"`
 	// Message is the plugin's own text, and may hold control characters.
 	Message string `json:"message"`
+	// Call numbers the call whose code wrote the entry, if any. Tool is that call's AI tool, while it is under way.
+	Call uint32 `json:"call,omitzero"`
+	Tool string `json:"tool,omitzero"`
+	// Uncaught marks the report of an exception or a rejection that nothing handled.
+	Uncaught bool `json:"uncaught,omitzero"`
 }
 
 type logRing struct {
@@ -31,13 +36,13 @@ type logRing struct {
 	grown   chan struct{}
 }
 
-func (r *logRing) add(level, message string) LogEntry {
+func (r *logRing) add(entry LogEntry) LogEntry {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.last++
-	entry := LogEntry{Seq: r.last, Time: time.Now(), Level: level, Message: message}
+	entry.Seq, entry.Time = r.last, time.Now()
 	r.entries = append(r.entries, entry)
-	r.bytes += len(message)
+	r.bytes += len(entry.Message)
 	for len(r.entries) > maxLogEntries || r.bytes > maxLogBytes {
 		r.bytes -= len(r.entries[0].Message)
 		r.entries[0], r.entries = LogEntry{}, r.entries[1:]

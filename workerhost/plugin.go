@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/pluginhost/pluginhost/pluginsdk"
+	"github.com/pluginhost/pluginhost/workerhost/internal/session"
 )
 
 // Plugin is one installed version of a plugin: its code, grants and config. A
@@ -23,6 +24,7 @@ type Plugin struct {
 	granted  []pluginsdk.Capability
 	config   jsontext.Value
 	onDemand bool
+	limits   Limits
 	snapshot *snapshot
 	digest   string
 
@@ -41,6 +43,9 @@ func (p *Plugin) Digest() string { return p.digest }
 
 // Config returns the JSON object that is ctx.config.
 func (p *Plugin) Config() json.RawMessage { return slices.Clone([]byte(p.config)) }
+
+// Limits are those that this version is held to.
+func (p *Plugin) Limits() Limits { return p.limits }
 
 // Folders lists the folders that the plugin's code came from, relative to its own.
 func (p *Plugin) Folders() []string { return p.snapshot.folders() }
@@ -77,18 +82,20 @@ func (p *Plugin) Info() Info {
 	p.mu.Lock()
 	info.Sandbox = slices.Clone(p.snapshot.Loaded.Sandbox)
 	var registered registrations
+	var running *session.Session
 	if w := p.worker; w != nil {
 		registered = w.registered
 		if w.session != nil {
-			info.PID, info.Sandbox = w.session.process.PID(), slices.Clone(w.sandbox)
+			running = w.session
+			info.PID, info.Sandbox = w.session.PID(), slices.Clone(w.sandbox)
 		}
 	}
 	info.Commands = overlay(p.manifest.Contributes.Commands, registered.commands, commandID)
 	info.Panels = overlay(p.manifest.Contributes.Panels, registered.panels, exportID)
 	p.mu.Unlock()
 
-	if info.PID != 0 {
-		info.ResidentBytes = residentBytes(info.PID)
+	if running != nil {
+		info.ResidentBytes, _ = running.Memory()
 	}
 	return info
 }
@@ -136,7 +143,7 @@ func (p *Plugin) SetConfig(ctx context.Context, config json.RawMessage) (*Plugin
 	err = p.change(func(old *Plugin) error {
 		next = &Plugin{
 			host: old.host, record: old.record, dir: old.dir, manifest: old.manifest,
-			granted: old.granted, onDemand: old.onDemand, snapshot: old.snapshot, config: compact,
+			granted: old.granted, onDemand: old.onDemand, limits: old.limits, snapshot: old.snapshot, config: compact,
 		}
 		next.digest = hashOf([]byte(next.recipe()), []byte(next.snapshot.Code))
 		if next.onDemand {

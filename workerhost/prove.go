@@ -32,7 +32,7 @@ func (p *Plugin) prove(ctx context.Context) error {
 		}
 	}
 	p.mu.Lock()
-	if w.session.ended.Err() == nil {
+	if w.session.Ended().Err() == nil {
 		p.worker = w
 	}
 	p.mu.Unlock()

@@ -27,6 +27,7 @@ type record struct {
 	// changing orders enable, disable, uninstall and the swap of versions.
 	changing    sync.Mutex
 	uninstalled atomic.Bool
+	lastCallID  atomic.Uint32
 
 	mu         sync.Mutex
 	state      State
@@ -64,34 +65,19 @@ func (r *record) notRunning(state State) error {
 	return fmt.Errorf("plugin %s is %w: it is %s", r.id, ErrNotRunning, state)
 }
 
-// admit counts a call against the limits. After it succeeds, leave must follow.
-func (r *record) admit() error {
-	limits, now := &r.host.limits, r.host.now()
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	switch {
-	case r.state != Enabled:
-		return r.notRunning(r.state)
-	case r.pending >= limits.MaxPending:
-		return fmt.Errorf("%w: plugin %s has %d under way, so its queue is full; try again when one ends", ErrQueueFull, r.id, r.pending)
-	case r.calls.count(now) >= limits.CallsPerMinute:
-		return fmt.Errorf("%w: plugin %s takes at most %d calls a minute; try again later", ErrRateLimited, r.id, limits.CallsPerMinute)
+// nextCallID numbers the calls of all the plugin's workers. It is never 0.
+func (r *record) nextCallID() uint32 {
+	for {
+		if id := r.lastCallID.Add(1); id != 0 {
+			return id
+		}
 	}
-	r.calls.add(now)
-	r.pending++
-	return nil
-}
-
-func (r *record) leave() {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.pending--
 }
 
 // crashed counts a crash of the current version, and faults the plugin at the limit. It returns the events to emit.
 func (r *record) crashed(cause error) []Event {
 	now := r.host.now()
-	r.log.add("error", cause.Error())
+	r.log.add(LogEntry{Level: "error", Message: cause.Error()})
 	events := []Event{{Kind: EventCrashed, Plugin: r.id, Err: cause}}
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -105,6 +91,6 @@ func (r *record) crashed(cause error) []Event {
 	return events
 }
 
-func (r *record) logged(level, message string) {
-	r.host.emit(Event{Kind: EventLogged, Plugin: r.id, Entry: r.log.add(level, message)})
+func (r *record) logged(entry LogEntry) {
+	r.host.emit(Event{Kind: EventLogged, Plugin: r.id, Entry: r.log.add(entry)})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/pluginhost/pluginhost/pluginsdk"
+	"github.com/pluginhost/pluginhost/workerhost/internal/session"
 	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
 )
 
@@ -18,11 +19,17 @@ const (
 	maxRegistrations = 1000
 )
 
-// requested answers a method of the plugin's ctx. No answer is undefined.
-func (w *runner) requested(ctx context.Context, request wire.Request) ([]byte, error) {
+// Requested answers whatever a worker asks of the host.
+func (w *runner) Requested(ctx context.Context, _ *session.Call, request wire.Request) (wire.Reply, *wire.Failure) {
+	value, err := w.useContext(ctx, request)
+	return wire.Reply{Value: value}, refusalOf(err)
+}
+
+// useContext answers a method of the plugin's ctx. No answer is undefined.
+func (w *runner) useContext(ctx context.Context, request wire.Request) ([]byte, error) {
 	i := slices.IndexFunc(wire.Methods, func(method wire.Method) bool { return method.String() == request.Method })
 	if i < 0 || len(request.Arguments) != wire.Methods[i].Arity {
-		return nil, errProtocol
+		return nil, session.ErrProtocol
 	}
 	method, arguments, parts := wire.Methods[i], request.Arguments, &w.plugin.host.config
 	if err := w.plugin.need(method.Needs); err != nil {

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
+	"github.com/pluginhost/pluginhost/workerhost/internal/session"
 	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
 )
 
@@ -22,7 +24,7 @@ type runner struct {
 	retireErr error
 
 	// These are guarded by plugin.mu.
-	session    *session
+	session    *session.Session
 	sandbox    []string
 	started    bool // its activation has begun
 	counted    bool // its death is a crash
@@ -101,20 +103,20 @@ func (p *Plugin) survives(activateErr error) bool {
 func (w *runner) abort(err error) {
 	w.err = err
 	if w.session == nil {
-		w.exited(errStopped) // the system's failure to start a process is not the plugin's crash
+		w.Exited(session.ErrStopped) // the system's failure to start a process is not the plugin's crash
 		return
 	}
-	w.session.kill(err)
-	<-w.session.ended.Done()
+	w.session.Kill(err)
+	<-w.session.Ended().Done()
 }
 
 func (w *runner) load(ctx context.Context) (loaded wire.Loaded, err error) {
 	p := w.plugin
-	s, err := p.host.startSession(wire.Setup{PluginID: p.manifest.ID, Capabilities: p.granted, Config: p.config}, w)
+	s, err := p.host.startSession(wire.Setup{PluginID: p.manifest.ID, Capabilities: p.granted, Config: p.config, ThrowsAreExpected: p.isTestFile()}, p.limits, w)
 	if err != nil {
 		return loaded, err
 	}
-	answer, err := s.startUp(ctx, wire.OpLoad, "", p.snapshot.program, p.host.limits.LoadTimeout)
+	answer, err := callOnce(ctx, s, p.record.nextCallID(), wire.Call{Op: wire.OpLoad, Arguments: p.snapshot.program, Timeout: p.limits.LoadTimeout})
 	if err == nil {
 		err = wire.Decode(answer, &loaded)
 	}
@@ -127,13 +129,25 @@ func (w *runner) load(ctx context.Context) (loaded wire.Loaded, err error) {
 func (w *runner) activate(ctx context.Context) (err error) {
 	p := w.plugin
 	if p.exports("activate") {
-		_, err = w.session.startUp(ctx, wire.OpActivate, "", nil, p.host.limits.CallTimeout)
+		_, err = callOnce(ctx, w.session, p.record.nextCallID(), wire.Call{Op: wire.OpActivate, Timeout: p.limits.CallTimeout})
 	}
 	if err != nil {
-		w.logged("warn", "activate failed: "+err.Error())
+		w.warn("activate failed: " + err.Error())
 	}
 	w.activated = true
 	return err
+}
+
+// callOnce is a call that no other worker could take over, so it says why the process ended.
+func callOnce(ctx context.Context, s *session.Session, id uint32, call wire.Call) ([]byte, error) {
+	call.Deadline = time.Now().Add(call.Timeout)
+	c := &session.Call{Call: call, ID: id}
+	value, err := s.Call(ctx, c)
+	if errors.Is(err, session.ErrNotBegun) {
+		<-s.Ended().Done()
+		return nil, context.Cause(s.Ended())
+	}
+	return value, explain(c, err)
 }
 
 func (p *Plugin) exports(function string) bool {
@@ -188,11 +202,11 @@ func (w *runner) shutDown() error {
 	}
 	w.users.Wait()
 	defer w.stop()
-	if w.err != nil || !w.activated || !p.exports("activate") && !p.exports("deactivate") || w.session.ended.Err() != nil {
+	if w.err != nil || !w.activated || !p.exports("activate") && !p.exports("deactivate") || w.session.Ended().Err() != nil {
 		return nil
 	}
-	if _, err := w.session.startUp(context.Background(), wire.OpDeactivate, "", nil, p.host.limits.CallTimeout); err != nil {
-		w.logged("warn", "cleanup or deactivate failed: "+err.Error())
+	if _, err := callOnce(context.Background(), w.session, p.record.nextCallID(), wire.Call{Op: wire.OpDeactivate, Timeout: p.limits.CallTimeout}); err != nil {
+		w.warn("cleanup or deactivate failed: " + err.Error())
 		return fmt.Errorf("cleanup or deactivate failed: %w", err)
 	}
 	return nil
@@ -200,20 +214,30 @@ func (w *runner) shutDown() error {
 
 func (w *runner) stop() {
 	if w.session != nil {
-		w.session.stop()
+		w.session.Stop()
 	}
 }
 
-func (w *runner) logged(level, message string) { w.plugin.record.logged(level, message) }
+func (w *runner) warn(message string) {
+	w.plugin.record.logged(LogEntry{Level: "warn", Message: message})
+}
 
-func (w *runner) exited(cause error) {
+func (w *runner) Logged(call *session.Call, log wire.Log) {
+	entry := LogEntry{Level: log.Level, Message: log.Message, Call: log.Call, Uncaught: log.Uncaught}
+	if call != nil {
+		entry.Tool = call.Tool
+	}
+	w.plugin.record.logged(entry)
+}
+
+func (w *runner) Exited(cause error) {
 	p := w.plugin
 	var events []Event
 	p.mu.Lock()
 	if p.worker == w {
 		p.worker = nil
 		// Counted under the lock, so that no call starts a fresh worker for a plugin that this faults.
-		if w.counted && !errors.Is(cause, errStopped) && p.record.current.Load() == p {
+		if w.counted && !errors.Is(cause, session.ErrStopped) && p.record.current.Load() == p {
 			events = p.record.crashed(cause)
 		}
 	}

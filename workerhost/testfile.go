@@ -48,6 +48,8 @@ func (h *Host) LoadTests(ctx context.Context, dir, file string) (*TestFile, erro
 	return f, f.step(ctx, "list", nil, &f.Tests)
 }
 
+func (p *Plugin) isTestFile() bool { return strings.HasPrefix(p.manifest.Entry, compile.TestEntry) }
+
 // Run blocks until the test at that index of Tests ends. A failed assertion is a *ThrownError.
 func (f *TestFile) Run(ctx context.Context, index int, callTool ToolCaller) error {
 	err := f.drive(ctx, index, callTool)
@@ -58,8 +60,7 @@ func (f *TestFile) Run(ctx context.Context, index int, callTool ToolCaller) erro
 	entries, _ := f.runner.Log(f.logRead)
 	for _, entry := range entries {
 		f.logRead = entry.Seq
-		stray := strings.HasPrefix(entry.Message, "Unhandled rejection: ") || strings.HasPrefix(entry.Message, "Uncaught ")
-		if stray && err == nil {
+		if entry.Uncaught && err == nil {
 			summary, _, _ := strings.Cut(entry.Message, "\n")
 			err = fmt.Errorf("%s (is an await missing?)", summary)
 		}

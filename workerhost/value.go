@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/pluginhost/pluginhost/pluginsdk"
+	"github.com/pluginhost/pluginhost/workerhost/internal/session"
 )
 
 func orElse(value []byte, fallback string) []byte {
@@ -33,7 +34,7 @@ func joinArguments(values [][]byte) ([]byte, error) {
 func checkResult(result []byte) error {
 	// JavaScript strings may hold lone surrogates, which arrive as escapes.
 	if !utf8.Valid(result) || !jsontext.Value(result).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
-		return errProtocol
+		return session.ErrProtocol
 	}
 	return checkValue("the result", result)
 }

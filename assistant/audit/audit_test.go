@@ -28,7 +28,7 @@ var (
 )
 
 func call(tool *catalog.Tool, outcome catalog.Outcome) catalog.Record {
-	return catalog.Record{Tool: tool, Interface: "http", Who: "owner", Outcome: outcome, Began: noon, Duration: 1500 * time.Microsecond}
+	return catalog.Record{Tool: tool.Identity(), Interface: "http", Who: "owner", Outcome: outcome, Began: noon, Duration: 1500 * time.Microsecond}
 }
 
 // linesOf returns the lines of the files that match pattern, and fails on one that is not JSON.

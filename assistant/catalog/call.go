@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/pluginhost/pluginhost/internal/plaintext"
+	"github.com/pluginhost/pluginhost/workerhost"
 )
 
 // The errors of Call. Whatever else goes wrong is a result.
@@ -25,7 +26,7 @@ func (c *Catalog) Call(ctx context.Context, caller Caller, name string, argument
 	if tool == nil {
 		return Result{}, fmt.Errorf("%w %q", ErrUnknownTool, plaintext.Cut(name, 100))
 	}
-	record := Record{Tool: tool, Interface: caller.Interface, Who: caller.Who, Outcome: Denied, Began: time.Now()}
+	record := Record{Tool: tool.Identity(), Interface: caller.Interface, Who: caller.Who, Outcome: Denied, Began: time.Now()}
 	defer func() {
 		record.Duration += time.Since(record.Began)
 		c.record(record)
@@ -33,13 +34,12 @@ func (c *Catalog) Call(ctx context.Context, caller Caller, name string, argument
 	if !caller.mayCall(tool) {
 		return Result{}, fmt.Errorf("%s: %w", tool.Name, ErrNotAllowed)
 	}
-	result := c.run(ctx, caller, arguments, &record)
+	result := c.run(ctx, caller, tool, arguments, &record)
 	record.Outcome = result.Outcome
 	return result, nil
 }
 
-func (c *Catalog) run(ctx context.Context, caller Caller, arguments []byte, record *Record) Result {
-	tool := record.Tool
+func (c *Catalog) run(ctx context.Context, caller Caller, tool *Tool, arguments []byte, record *Record) Result {
 	arguments, err := tool.Schema.Prepare(arguments)
 	if err != nil {
 		return Failure(Invalid, err)
@@ -60,6 +60,9 @@ func (c *Catalog) run(ctx context.Context, caller Caller, arguments []byte, reco
 			return Failure(Refused, errChanged)
 		}
 		tool = current
+	}
+	if caller.OnProgress != nil {
+		ctx = workerhost.WithProgress(ctx, caller.OnProgress)
 	}
 	result, err := tool.Run(ctx, arguments)
 	if err != nil {

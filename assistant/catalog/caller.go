@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/pluginhost/pluginhost/pluginsdk"
+	"github.com/pluginhost/pluginhost/workerhost"
 )
 
 // Caller says who calls, and so which tools they may reach. The zero value reaches read tools only.
@@ -18,6 +19,8 @@ type Caller struct {
 	// AsksForAddons is set on MCP over stdio, where the user's own client asks
 	// before it calls. It opens every add-on tool, and no plugin's write tool.
 	AsksForAddons bool
+	// OnProgress, if set, hears of the tool's progress, on the goroutine of Call.
+	OnProgress func(workerhost.Progress)
 }
 
 func (c Caller) needsApproval(tool *Tool) bool {

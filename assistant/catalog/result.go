@@ -11,6 +11,7 @@ import (
 
 	"github.com/pluginhost/pluginhost/assistant/schema"
 	"github.com/pluginhost/pluginhost/internal/plaintext"
+	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/workerhost"
 )
 
@@ -37,9 +38,23 @@ type Result struct {
 	Outcome Outcome
 }
 
+// Identity names a tool. Unlike a *Tool, it keeps no code in memory.
+type Identity struct {
+	Name   string
+	Kind   pluginsdk.ToolKind
+	Origin Origin
+	Owner  string
+	Digest string
+}
+
+// Identity is what records say of the tool.
+func (t *Tool) Identity() Identity {
+	return Identity{Name: t.Name, Kind: t.Kind, Origin: t.Origin, Owner: t.Owner, Digest: t.Digest}
+}
+
 // Record is what is known of a finished call. It holds no argument and no result.
 type Record struct {
-	Tool           *Tool
+	Tool           Identity
 	Interface, Who string
 	Outcome        Outcome
 	// Approved is set when a person approved the call.

@@ -12,9 +12,9 @@ import (
 func TestTotals(t *testing.T) {
 	var meter Meter
 	tool := &catalog.Tool{Owner: "a.b", Name: "look"}
-	meter.Record(catalog.Record{Tool: tool, Outcome: catalog.Timeout, Duration: time.Minute})
-	meter.Record(catalog.Record{Tool: tool, Outcome: catalog.OK, Duration: time.Millisecond})
-	meter.Record(catalog.Record{Tool: tool, Outcome: catalog.OK, Duration: time.Second})
+	meter.Record(catalog.Record{Tool: tool.Identity(), Outcome: catalog.Timeout, Duration: time.Minute})
+	meter.Record(catalog.Record{Tool: tool.Identity(), Outcome: catalog.OK, Duration: time.Millisecond})
+	meter.Record(catalog.Record{Tool: tool.Identity(), Outcome: catalog.OK, Duration: time.Second})
 	want := []Totals{
 		{Series{"a.b", "look", catalog.OK}, 2, 1001 * time.Millisecond, [...]uint64{0, 1, 1, 1, 1, 1, 2, 2, 2}},
 		{Series: Series{"a.b", "look", catalog.Timeout}, Calls: 1, Time: time.Minute},
@@ -27,7 +27,7 @@ func TestTotals(t *testing.T) {
 func TestLatestIsBoundedAndNewestFirst(t *testing.T) {
 	var meter Meter
 	for i := range time.Duration(450) {
-		meter.Record(catalog.Record{Tool: &catalog.Tool{}, Duration: i})
+		meter.Record(catalog.Record{Duration: i})
 	}
 	if latest := meter.Latest(); len(latest) != 200 || latest[0].Duration != 449 || latest[199].Duration != 250 {
 		t.Errorf("%d calls, from %d to %d", len(latest), latest[0].Duration, latest[len(latest)-1].Duration)

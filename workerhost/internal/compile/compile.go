@@ -23,7 +23,7 @@ type Request struct {
 
 // Bundle is a compiled module.
 type Bundle struct {
-	// Code evaluates to an async function with two arguments: a callback for the module's exports,
+	// Code evaluates to an async function with three arguments: a callback for the module's exports, the realm's Provided,
 	// and a function that builds the table of a given number. The tables end Code, as comment lines of JSON.
 	Code string
 	// SourceMap leads from Code to files relative to the folder. Its columns count from 1.
@@ -50,7 +50,7 @@ func Build(request Request) (*Bundle, error) {
 	options := api.BuildOptions{
 		// The stub lets the module's code, top-level await included, be the body of an async function.
 		Stdin:         &api.StdinOptions{Contents: stub, Sourcefile: stubName},
-		Banner:        map[string]string{"js": `(async function(__done,` + tableFunction + `){"use strict";`},
+		Banner:        map[string]string{"js": `(async function(__done,__sidecar,` + tableFunction + `){"use strict";`},
 		AbsWorkingDir: request.Dir, Outfile: "<bundle>", Bundle: true, Format: api.FormatESModule,
 		Platform: api.PlatformNeutral, TsconfigRaw: tsconfig,
 		KeepNames: true, Supported: Unsupported, LegalComments: api.LegalCommentsNone,

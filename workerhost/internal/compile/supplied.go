@@ -39,6 +39,7 @@ func supplied() api.Plugin {
 		"@cadcamfun/core":            "core/dist/cad.js",
 		"@cadcamfun/plugin-sdk":      "plugin-sdk/dist/index.js",
 		"@cadcamfun/plugin-sdk/test": "plugin-sdk/dist/test.js",
+		"@cadcamfun/plugin-sdk/tool": "plugin-sdk/dist/tool.js",
 	}
 	found := func(file string) api.OnResolveResult {
 		return api.OnResolveResult{Namespace: sdkScope, Path: file, SideEffects: api.SideEffectsFalse}

@@ -51,10 +51,11 @@ func (m *Module) Evaluate(loaded func(exports *goja.Object)) (promise goja.Value
 		loaded(call.Argument(0).ToObject(vm))
 		return goja.Undefined()
 	})
-	return run(goja.Undefined(), append([]goja.Value{done}, lifted...)...)
+	provided := vm.ToValue(func(call goja.FunctionCall) goja.Value { return m.realm.Provided(call.Argument(0).String()) })
+	return run(goja.Undefined(), append([]goja.Value{done, provided}, lifted...)...)
 }
 
-// compile returns the wrapper function's program, and its arguments after the first.
+// compile returns the wrapper function's program, and its arguments after the second.
 func (m *Module) compile() (*goja.Program, []goja.Value, error) {
 	var origins *sourcemap.Consumer
 	if len(m.sourceMap) > 0 {

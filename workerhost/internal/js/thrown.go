@@ -85,6 +85,12 @@ func (m *Module) DescribeError(err error) (thrown Thrown) {
 	return thrown
 }
 
+// DescribeStack gives the place and the stack of some calls.
+func (m *Module) DescribeStack(stack []goja.StackFrame) (thrown Thrown) {
+	thrown.locate(framesOf(stack))
+	return thrown
+}
+
 // locate keeps the calls in the plugin's files, and prefers the author's own to those of packages.
 func (t *Thrown) locate(frames []frame) {
 	frames = slices.DeleteFunc(frames, func(f frame) bool { return !f.inPlugin() })

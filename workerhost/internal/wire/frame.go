@@ -13,30 +13,34 @@ import (
 // Kind says what a frame's payload is.
 type Kind byte
 
-// Frames from the host.
+// Frames from the host. The id is that of a call, or of a request for the last two.
 const (
 	KindSetup  Kind = iota + 1 // a Setup; always first
 	KindCall                   // a Call
-	KindCancel                 // the call must not start, if it has not yet
-	KindPing                   // answered by KindPong, even while JavaScript runs
-	KindReply                  // the JSON answer to a request
+	KindCancel                 // one byte, an Abort: the call must not start, or else its signal aborts
+	KindReply                  // a Reply
 	KindRefuse                 // a Failure, as the answer to a request
 )
 
-// Frames from the worker. It acknowledges calls in order, each with one of the
-// first three before it starts the next, so the host knows which had begun if it dies.
+// Frames from the worker. It acknowledges calls in order, each with one of the first three before
+// it starts the next, so the host knows which had begun if it dies. Each call ends with one of the first two.
 const (
 	KindResult    Kind = iota + 32 // the call's value
 	KindFailure                    // a Failure
 	KindSuspended                  // the call waits on a promise
-	KindRequest                    // a Request; the worker blocks until it is answered
+	KindProgress                   // a Progress of the call
+	KindRequest                    // a Request, under an id of its own
+	KindAbort                      // the answer to that request is no longer wanted; one still comes
 	KindLog                        // a Log
-	KindPong                       //
-	KindAwake                      // JavaScript is about to run
+	KindAwake                      // JavaScript is about to run, or still does
 	KindIdle                       // none runs until the next KindAwake
+	KindMemory                     // the id is the KiB that the worker holds, where the host cannot see that
 	KindStuck                      // last words; the id is the unacknowledged call that had begun, or 0
 	KindOverLimit                  // last words: the worker holds more memory than it may
 )
+
+// PipeSize is what a pipe usually takes without blocking.
+const PipeSize = 64 << 10
 
 // MaxFrame bounds every payload. Compiled code is the largest.
 const MaxFrame = 96 << 20

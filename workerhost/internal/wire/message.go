@@ -22,10 +22,25 @@ type Setup struct {
 	Zone     string
 	ZoneData []byte
 
+	// ThrowsAreExpected keeps the exceptions that end calls out of the log, for a test file.
+	ThrowsAreExpected bool
+
 	PluginID     string
 	Capabilities []pluginsdk.Capability
 	Config       jsontext.Value `json:",omitzero"`
 }
+
+// programSize is what the program's own code takes of the resident size, which the collector does not count.
+const programSize = 20 << 20
+
+// HeapLimit is where the collector works hard, so that only live data reaches MemoryLimit.
+func (s *Setup) HeapLimit() int64 { return max(s.MemoryLimit-programSize, 0) * 27 / 32 }
+
+// ArgumentRoom is the memory that the arguments of all calls under way may take in a worker.
+func (s *Setup) ArgumentRoom() int64 { return s.HeapLimit() * 2 / 3 }
+
+// MaxBlock is MaxBlockMillis as a duration.
+func (s *Setup) MaxBlock() time.Duration { return time.Duration(s.MaxBlockMillis) * time.Millisecond }
 
 // Op is what a call does.
 type Op byte
@@ -60,30 +75,63 @@ func (op Op) Arity() int {
 
 // Call asks the worker to run something.
 type Call struct {
-	Op Op
-	// Deadline crosses as wall-clock time, so that time spent in the pipe counts.
+	Op            Op
+	WantsProgress bool
+	// Deadline is when the caller gives up. It crosses as wall-clock time, so that time spent in the pipe counts.
 	Deadline time.Time
-	Name     string
+	// Timeout is how long the call's own code may run without a break.
+	Timeout time.Duration
+	// Weight is the memory that the arguments will take as JavaScript values.
+	Weight int64
+	Name   string
 	// Arguments are JSON values, one after another.
 	Arguments []byte
 }
 
+const callHeadSize = 2 + 3*8
+
 // AppendCall adds a KindCall frame.
 func AppendCall(buffer []byte, id uint32, call Call) []byte {
-	head := append(make([]byte, 0, 64), byte(call.Op))
-	head = binary.LittleEndian.AppendUint64(head, uint64(call.Deadline.UnixMicro()))
+	head := append(make([]byte, 0, 96), byte(call.Op), 0)
+	if call.WantsProgress {
+		head[1] = 1
+	}
+	for _, number := range [...]int64{call.Deadline.UnixMicro(), int64(call.Timeout), call.Weight} {
+		head = binary.LittleEndian.AppendUint64(head, uint64(number))
+	}
 	return Append(buffer, KindCall, id, Prefix(head, []byte(call.Name)), call.Arguments)
 }
 
 // ParseCall reads the payload of a KindCall frame.
 func ParseCall(payload []byte) (Call, error) {
-	if len(payload) < 9 {
+	if len(payload) < callHeadSize {
 		return Call{}, ErrMalformed
 	}
-	name, arguments, err := Cut(payload[9:])
-	deadline := time.UnixMicro(int64(binary.LittleEndian.Uint64(payload[1:])))
-	return Call{Op: Op(payload[0]), Deadline: deadline, Name: string(name), Arguments: arguments}, err
+	number := func(i int) int64 { return int64(binary.LittleEndian.Uint64(payload[2+8*i:])) }
+	name, arguments, err := Cut(payload[callHeadSize:])
+	return Call{
+		Op: Op(payload[0]), WantsProgress: payload[1] != 0, Name: string(name), Arguments: arguments,
+		Deadline: time.UnixMicro(number(0)), Timeout: time.Duration(number(1)), Weight: number(2),
+	}, err
 }
+
+// Abort is why a caller no longer waits.
+type Abort byte
+
+// The reasons.
+const (
+	Cancelled Abort = iota + 1
+	TimedOut
+)
+
+// Progress is how far a call has come. Total is 0 when it is unknown.
+type Progress struct {
+	Done, Total float64
+	Message     string
+}
+
+// MaxProgressText bounds, in characters, the message of a Progress.
+const MaxProgressText = 500
 
 // Compiled says how a compilation went.
 type Compiled struct {
@@ -115,13 +163,15 @@ const (
 	Missing         // there is no such export
 	TooLarge        // arguments or result
 	NotJSON         // arguments or result
-	Expired         // the call never started
+	Expired         // its caller had given up
 )
 
 // Failure is why a call or a request has no value.
 type Failure struct {
 	Reason  Reason
 	Message string
+	// Unstarted is set when none of the call's code ran.
+	Unstarted bool
 	// Name is the error's class and Tag its _tag.
 	Name, Tag    string
 	Stack        string
@@ -129,14 +179,16 @@ type Failure struct {
 	Line, Column int
 }
 
-// Request is a call from a plugin's ctx to the host, such as "storage.get".
-type Request struct {
-	Method    string
-	Arguments []jsontext.Value
-}
+func (f *Failure) Error() string { return f.Message }
 
 // Log is one entry of a plugin's log.
-type Log struct{ Level, Message string }
+type Log struct {
+	Level, Message string
+	// Call is the id of the call whose code wrote it, or 0.
+	Call uint32
+	// Uncaught marks the worker's own report of an exception or a rejection that nothing handled.
+	Uncaught bool
+}
 
 // MaxText bounds, in characters, a log entry and each text of a Failure.
 const MaxText = 8192

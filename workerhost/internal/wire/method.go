@@ -2,9 +2,6 @@ package wire
 
 import "github.com/pluginhost/pluginhost/pluginsdk"
 
-// MaxRequest bounds a Request. A value that fills a plugin's storage fits, even if JSON doubles its every character.
-const MaxRequest = 33 << 20
-
 // The class and the _tag of the error that a full storage throws.
 const (
 	QuotaClass = "QuotaExceededError"

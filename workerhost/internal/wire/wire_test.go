@@ -16,6 +16,7 @@ func TestCallRoundTrip(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		id, sent := rapid.Uint32().Draw(t, "id"), Call{
 			Op: Op(rapid.Byte().Draw(t, "op")), Deadline: time.UnixMicro(rapid.Int64().Draw(t, "deadline")),
+			Timeout: time.Duration(rapid.Int64().Draw(t, "timeout")), Weight: rapid.Int64().Draw(t, "weight"), WantsProgress: rapid.Bool().Draw(t, "progress"),
 			Name: rapid.String().Draw(t, "name"), Arguments: rapid.SliceOf(rapid.Byte()).Draw(t, "arguments"),
 		}
 		frame, err := Read(bufio.NewReader(bytes.NewReader(AppendCall(nil, id, sent))), MaxFrame)
@@ -43,6 +44,9 @@ func FuzzRead(f *testing.F) {
 		}
 		if !bytes.HasPrefix(data, Append(nil, frame.Kind, frame.ID, frame.Payload)) {
 			t.Fatalf("%v is not what %q holds", frame, data)
+		}
+		if request, err := ParseRequest(frame.Payload); err == nil && !bytes.HasSuffix(frame.Payload, request.Data) {
+			t.Fatalf("the data %q is not in %q", request.Data, frame.Payload)
 		}
 		if call, err := ParseCall(frame.Payload); err == nil && !bytes.HasSuffix(frame.Payload, call.Arguments) {
 			t.Fatalf("the arguments %q are not in %q", call.Arguments, frame.Payload)

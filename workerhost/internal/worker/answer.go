@@ -40,7 +40,16 @@ func (w *worker) threw(c *call, err error) {
 	if owner := w.realm.Owner(); owner != c {
 		w.uncaught(owner, err)
 	}
-	w.fail(c, w.describeError(err))
+	w.failByThrow(c, w.describeError(err))
+}
+
+// failByThrow also logs the stack, since a caller gets the message alone.
+func (w *worker) failByThrow(c *call, failure wire.Failure) {
+	if !c.answered && c.Op >= wire.OpTool && c.abort.Load() == 0 && !w.setup.ThrowsAreExpected {
+		w.realm.SetOwner(c)
+		w.log.write("error", c.Name+" threw "+report(failure))
+	}
+	w.fail(c, failure)
 }
 
 // invoke calls a function and gives its awaited value to then. Use it within step.
@@ -89,7 +98,7 @@ func (w *worker) answerSettled() {
 		switch {
 		case s.call.answered:
 		case s.rejected:
-			w.fail(s.call, w.describe(s.value))
+			w.failByThrow(s.call, w.describe(s.value))
 		default:
 			w.realm.SetOwner(s.call)
 			w.resumed(s.call)
@@ -129,6 +138,10 @@ func (w *worker) fail(c *call, failure wire.Failure) {
 func (w *worker) answer(c *call, kind wire.Kind, payload ...[]byte) {
 	if !c.answered {
 		c.answered = true
+		w.link.forget(c)
+		if c.nextReview != nil {
+			w.realm.Cancel(c.nextReview)
+		}
 		w.link.send(kind, c.id, payload...)
 		w.watchdog.starting.CompareAndSwap(c.id, 0)
 	}
@@ -146,6 +159,7 @@ func (w *worker) describe(value goja.Value) wire.Failure {
 }
 
 func (w *worker) describeError(err error) wire.Failure {
+	w.dieIfStuck(err)
 	if exception, ok := errors.AsType[*goja.Exception](err); ok && !errors.As(err, new(*goja.StackOverflowError)) {
 		if _, isObject := exception.Value().(*goja.Object); isObject {
 			return w.describe(exception.Value())
@@ -165,9 +179,10 @@ func thrownFailure(thrown js.Thrown) wire.Failure {
 
 // report gives an exception as the log shows it.
 func report(failure wire.Failure) string {
-	text := failure.Message + "\n" + failure.Stack
 	if failure.Name != "" {
-		text = failure.Name + ": " + text
+		failure.Message = failure.Name + ": " + failure.Message
 	}
-	return strings.TrimRight(text, "\n")
+	return joinLines(failure.Message, failure.Stack)
 }
+
+func joinLines(text, stack string) string { return strings.TrimRight(text+"\n"+stack, "\n") }

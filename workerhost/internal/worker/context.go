@@ -9,7 +9,6 @@ import (
 
 	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/jsonvalue"
-	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/web"
 	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
 )
@@ -55,7 +54,7 @@ func (w *worker) pluginContext() *goja.Object {
 // request blocks until the host answers, and throws what the host refuses.
 func (w *worker) request(method wire.Method, call goja.FunctionCall) goja.Value {
 	request := wire.Request{Method: method.String()}
-	room := wire.MaxRequest - 1024 // the rest is for the method's name
+	room := wire.MaxRequestArguments
 	for i := range method.Arity {
 		argument, err := w.realm.JSON.Encode(nil, call.Argument(i), room)
 		switch {
@@ -71,31 +70,11 @@ func (w *worker) request(method wire.Method, call goja.FunctionCall) goja.Value 
 		room -= len(argument)
 		request.Arguments = append(request.Arguments, jsontext.Value(argument))
 	}
-	w.link.send(wire.KindRequest, 0, wire.Encode(request))
-	reply := <-w.link.replies
-	if reply.Kind == wire.KindRefuse {
-		var failure wire.Failure
-		realm.Must(wire.Decode(reply.Payload, &failure))
-		panic(w.newError(failure))
+	reply, refusal := w.ask(request)
+	if refusal != nil {
+		panic(w.newError(*refusal))
 	}
-	return w.parse(reply.Payload)
-}
-
-func (w *worker) newError(failure wire.Failure) *goja.Object {
-	vm := w.realm.VM
-	class := failure.Name
-	if class != "RangeError" && class != "TypeError" {
-		class = "Error"
-	}
-	thrown, err := vm.New(vm.Get(class), vm.ToValue(failure.Message))
-	realm.Must(err)
-	if class != failure.Name {
-		define(thrown, "name", vm.ToValue(failure.Name))
-	}
-	if failure.Tag != "" {
-		define(thrown, "_tag", vm.ToValue(failure.Tag))
-	}
-	return thrown
+	return w.parse(reply.Value)
 }
 
 // parse gives the host's JSON as a value, and undefined for none.

@@ -15,8 +15,8 @@ import (
 
 // start runs a call as far as it goes, and acknowledges it.
 func (w *worker) start(c *call) {
-	if c.cancelled || c.Deadline.Before(w.turnBegan) {
-		w.fail(c, wire.Failure{Reason: wire.Expired})
+	if c.Deadline.Before(w.turnBegan) {
+		w.fail(c, wire.Failure{Reason: wire.Expired, Unstarted: true})
 		return
 	}
 	w.watchdog.starting.Store(c.id)
@@ -45,7 +45,9 @@ func (w *worker) dispatch(c *call) {
 			err = errors.New("each must be exactly one value")
 		}
 		if err != nil {
-			w.fail(c, w.valueFailure("an argument", err))
+			failure := w.valueFailure("an argument", err)
+			failure.Unstarted = true
+			w.fail(c, failure)
 			return
 		}
 		w.callContribution(c, arguments)
@@ -130,7 +132,7 @@ func (w *worker) callContribution(c *call, arguments []goja.Value) {
 		wanted = "object %s with a generate function"
 	}
 	if !isFunction(target) {
-		w.fail(c, wire.Failure{Reason: wire.Missing, Message: "the module exports no " + fmt.Sprintf(wanted, c.Name)})
+		w.fail(c, wire.Failure{Reason: wire.Missing, Unstarted: true, Message: "the module exports no " + fmt.Sprintf(wanted, c.Name)})
 		return
 	}
 	w.invoke(c, w.answerValue, target, owner, arguments...)

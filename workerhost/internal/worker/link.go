@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"io"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
@@ -17,23 +18,17 @@ type link struct {
 	file    *os.File // the same pipe
 	buffer  []byte
 
-	mu      sync.Mutex
-	queue   []*call
+	mu    sync.Mutex
+	queue []*call
+	// begun are the calls that have left the queue and are not answered.
+	begun map[uint32]*call
+	// notices are the cancellations of begun calls and the answers to requests, which the event loop has yet to see.
+	notices []wire.Frame
 	arrived chan struct{}
-
-	replies chan wire.Frame
-}
-
-// call is the owner of all the JavaScript that runs for it.
-type call struct {
-	wire.Call
-	id        uint32
-	cancelled bool // guarded by link.mu, and read once the call has left the queue
-	answered  bool
 }
 
 func newLink(output *os.File) *link {
-	return &link{output: wire.NewPipe(output), file: output, arrived: make(chan struct{}, 1), replies: make(chan wire.Frame, 1)}
+	return &link{output: wire.NewPipe(output), file: output, begun: map[uint32]*call{}, arrived: make(chan struct{}, 1)}
 }
 
 // receive never waits for JavaScript, so the process ends with the host whatever it is doing.
@@ -47,11 +42,9 @@ func (l *link) receive(input *bufio.Reader) {
 		case wire.KindCall:
 			l.enqueue(frame)
 		case wire.KindCancel:
-			l.cancel(frame.ID)
-		case wire.KindPing:
-			l.send(wire.KindPong, 0)
+			l.cancel(frame)
 		default:
-			l.replies <- frame
+			l.notify(frame)
 		}
 	}
 }
@@ -66,17 +59,37 @@ func (l *link) enqueue(frame wire.Frame) {
 	l.mu.Lock()
 	l.queue = append(l.queue, &call{Call: parsed, id: frame.ID})
 	l.mu.Unlock()
+	l.wake()
+}
+
+func (l *link) notify(frame wire.Frame) {
+	l.mu.Lock()
+	l.notices = append(l.notices, frame)
+	l.mu.Unlock()
+	l.wake()
+}
+
+func (l *link) wake() {
 	select {
 	case l.arrived <- struct{}{}:
 	default:
 	}
 }
 
-func (l *link) cancel(id uint32) {
+// cancel answers a call that has not begun. One that has sees its signal abort, even in a synchronous loop.
+func (l *link) cancel(frame wire.Frame) {
 	l.mu.Lock()
-	defer l.mu.Unlock()
-	for _, queued := range l.queue {
-		queued.cancelled = queued.cancelled || queued.id == id
+	if i := slices.IndexFunc(l.queue, func(c *call) bool { return c.id == frame.ID }); i >= 0 {
+		l.queue = slices.Delete(l.queue, i, i+1)
+		l.mu.Unlock()
+		l.send(wire.KindFailure, frame.ID, wire.Encode(wire.Failure{Reason: wire.Expired, Unstarted: true}))
+		return
+	}
+	c := l.begun[frame.ID]
+	l.mu.Unlock()
+	if c != nil {
+		c.abort.Store(uint32(frame.Payload[0]))
+		l.notify(frame)
 	}
 }
 
@@ -89,7 +102,34 @@ func (l *link) next() *call {
 	}
 	oldest := l.queue[0]
 	l.queue[0], l.queue = nil, l.queue[1:]
+	l.begun[oldest.id] = oldest
 	return oldest
+}
+
+// unanswered finds a call that has begun, or returns nil.
+func (l *link) unanswered(id uint32) *call {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.begun[id]
+}
+
+func (l *link) forget(c *call) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	delete(l.begun, c.id)
+}
+
+// takeNotice takes the oldest notice that is wanted.
+func (l *link) takeNotice(wanted func(wire.Frame) bool) (notice wire.Frame, found bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	i := slices.IndexFunc(l.notices, wanted)
+	if i < 0 {
+		return notice, false
+	}
+	notice = l.notices[i]
+	l.notices = slices.Delete(l.notices, i, i+1)
+	return notice, true
 }
 
 func (l *link) send(kind wire.Kind, id uint32, payload ...[]byte) {
@@ -115,8 +155,9 @@ func (l *link) die(kind wire.Kind, id func() uint32) {
 }
 
 func (l *link) write(to io.Writer, kind wire.Kind, id uint32, payload ...[]byte) {
-	l.buffer = wire.Append(wire.Reuse(l.buffer), kind, id, payload...)
+	l.buffer = wire.Append(l.buffer, kind, id, payload...)
 	if _, err := to.Write(l.buffer); err != nil {
 		os.Exit(0)
 	}
+	l.buffer = wire.Reuse(l.buffer)
 }

@@ -17,14 +17,23 @@ const (
 
 // logBudget keeps a flood of output from becoming the host's work.
 type logBudget struct {
-	link      *link
+	link *link
+	// running returns the call that an entry belongs to, or nil.
+	running   func() *call
 	spent     float64
 	refilled  time.Time
 	dropped   int
 	announced time.Time
 }
 
-func (b *logBudget) write(level, message string) {
+func (b *logBudget) write(level, message string) { b.add(wire.Log{Level: level, Message: message}) }
+
+// uncaught logs an exception or a rejection that nothing handled.
+func (b *logBudget) uncaught(message string) {
+	b.add(wire.Log{Level: "error", Message: message, Uncaught: true})
+}
+
+func (b *logBudget) add(entry wire.Log) {
 	now := time.Now()
 	b.spent = max(0, b.spent-now.Sub(b.refilled).Seconds()*logPerSecond)
 	b.refilled = now
@@ -33,9 +42,17 @@ func (b *logBudget) write(level, message string) {
 		return
 	}
 	b.flush()
-	message = plaintext.Cut(message, wire.MaxText)
-	b.spent += float64(len(message) + logEntryBytes)
-	b.link.send(wire.KindLog, 0, wire.Encode(wire.Log{Level: level, Message: message}))
+	b.spent += float64(b.send(entry) + logEntryBytes)
+}
+
+// send passes the budget by, and returns the size of the text.
+func (b *logBudget) send(entry wire.Log) int {
+	entry.Message = plaintext.Cut(entry.Message, wire.MaxText)
+	if c := b.running(); c != nil {
+		entry.Call = c.id
+	}
+	b.link.send(wire.KindLog, 0, wire.Encode(entry))
+	return len(entry.Message)
 }
 
 // flush says, at most once a second, how many entries were dropped.

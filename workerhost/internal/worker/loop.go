@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"errors"
 	"maps"
 	"runtime"
 	"slices"
@@ -20,6 +21,7 @@ type worker struct {
 	link     *link
 	watchdog watchdog
 	log      logBudget
+	requests requests
 
 	realm   *realm.Realm
 	module  *js.Module
@@ -42,8 +44,10 @@ type worker struct {
 
 func newWorker(link *link) *worker {
 	w := &worker{link: link, log: logBudget{link: link}, handlers: map[string]goja.Value{}}
-	w.watchdog.link = link
-	w.realm = js.New(realm.Hooks{Log: w.log.write, Uncaught: w.uncaught, Resumed: w.resumed})
+	w.realm = js.New(realm.Hooks{Log: w.log.write, Uncaught: w.uncaught, Resumed: w.resumed, Waits: w.noteWait})
+	w.log.running = w.running
+	w.watchdog.link, w.watchdog.interrupt = link, func() { w.realm.VM.Interrupt("stuck") }
+	w.realm.Provide("call", w.callNatives)
 	w.realm.VM.SetPromiseRejectionTracker(w.trackRejection)
 	w.protected, _ = goja.AssertFunction(w.realm.VM.ToValue(func(goja.FunctionCall) goja.Value {
 		w.task()
@@ -52,7 +56,7 @@ func newWorker(link *link) *worker {
 	return w
 }
 
-// loop takes a call and a due timer in turn, so that neither can starve the other.
+// loop takes a call, a notice and a due timer in turn, so that none can starve the others.
 func (w *worker) loop() {
 	alarm := time.NewTimer(0)
 	alarm.Stop()
@@ -61,12 +65,16 @@ func (w *worker) loop() {
 		if next != nil {
 			w.turn(next, func() { w.start(next) })
 		}
+		notice, noticed := w.link.takeNotice(func(wire.Frame) bool { return true })
+		if noticed {
+			w.heed(notice)
+		}
 		timer := w.realm.NextTimer()
 		switch {
 		case timer != nil && !timer.Due().After(time.Now()):
 			w.turn(timer.Owner(), func() { w.realm.Fire(timer) })
 			runtime.Gosched() // a chain of timers must let new calls in
-		case next != nil:
+		case next != nil, noticed:
 		case timer == nil:
 			<-w.link.arrived
 		default:
@@ -80,14 +88,18 @@ func (w *worker) loop() {
 	}
 }
 
+func (w *worker) heed(notice wire.Frame) {
+	if notice.Kind != wire.KindCancel {
+		w.answered(notice)
+	} else if c := w.link.unanswered(notice.ID); c != nil {
+		w.turn(c, func() { w.abandoned(c) })
+	}
+}
+
 // turn runs one task under the watchdog, and then answers the calls that it settled.
 func (w *worker) turn(owner any, task func()) {
 	w.turnBegan = time.Now()
-	deadline, live := w.deadlineOf(owner)
-	if !live {
-		deadline = w.turnBegan.Add(time.Duration(w.setup.MaxBlockMillis) * time.Millisecond)
-	}
-	w.watchdog.begin(deadline)
+	w.watchdog.begin(w.turnBegan, owner, w.allowanceOf(owner))
 	w.realm.SetOwner(owner)
 	task()
 	// Both can run getters, which can settle and reject more.
@@ -97,35 +109,43 @@ func (w *worker) turn(owner any, task func()) {
 	}
 	w.log.flush()
 	w.realm.SetOwner(nil)
-	w.watchdog.end(time.Since(w.turnBegan))
+	w.watchdog.end()
 }
 
-// deadlineOf finds the deadline of an owner that is a call still under way.
-func (w *worker) deadlineOf(owner any) (deadline time.Time, live bool) {
-	c, ok := owner.(*call)
-	if !ok || c.answered || c.Deadline.Before(w.turnBegan) {
-		return time.Time{}, false
+// allowanceOf is how long an owner's code may run without a break. Time spent waiting for a turn does not count.
+func (w *worker) allowanceOf(owner any) time.Duration {
+	if c, ok := owner.(*call); ok && !c.answered {
+		return c.Timeout
 	}
-	return c.Deadline, true
+	return w.setup.MaxBlock()
 }
 
-// resumed holds a call that goes on after an await to its own deadline.
-func (w *worker) resumed(owner any) {
-	if deadline, live := w.deadlineOf(owner); live {
-		w.watchdog.begin(deadline)
-	}
-}
+// resumed counts the time of a call that goes on after an await as its own.
+func (w *worker) resumed(owner any) { w.watchdog.charge(owner, w.allowanceOf(owner)) }
 
 // protect runs task, and returns the exception or stack overflow that ended it.
 func (w *worker) protect(task func()) error {
 	w.task = task
 	_, err := w.protected(goja.Undefined())
+	w.dieIfStuck(err)
 	return err
+}
+
+// dieIfStuck says where the watchdog has interrupted the code, and ends the process.
+func (w *worker) dieIfStuck(err error) {
+	if err == nil || !w.watchdog.stuck.Load() {
+		return
+	}
+	if interrupt, ok := errors.AsType[*goja.InterruptedError](err); ok {
+		where := w.module.DescribeStack(interrupt.Stack()).Stack
+		w.log.send(wire.Log{Level: "error", Message: joinLines("The code was still running at its timeout", where)})
+	}
+	w.watchdog.die()
 }
 
 func (w *worker) uncaught(owner any, err error) {
 	failure := w.describeError(err)
-	w.log.write("error", "Uncaught "+report(failure))
+	w.log.uncaught("Uncaught " + report(failure))
 	if c, ok := owner.(*call); ok {
 		w.fail(c, failure)
 	}
@@ -147,6 +167,6 @@ func (w *worker) logUnhandled() {
 	rejected := w.unhandled
 	w.unhandled = nil
 	for _, promise := range slices.SortedFunc(maps.Keys(rejected), func(a, b *goja.Promise) int { return rejected[a] - rejected[b] }) {
-		w.log.write("error", "Unhandled rejection: "+report(w.describe(promise.Result())))
+		w.log.uncaught("Unhandled rejection: " + report(w.describe(promise.Result())))
 	}
 }

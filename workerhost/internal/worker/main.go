@@ -16,11 +16,7 @@ import (
 	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
 )
 
-const (
-	maxGoStack = 32 << 20
-	// programSize is what the program's own code takes of the resident size, which the collector does not count.
-	programSize = 20 << 20
-)
+const maxGoStack = 32 << 20
 
 // Run serves the host on standard input and output. It never returns: the process exits when the host hangs up.
 func Run() {
@@ -33,8 +29,7 @@ func Run() {
 	if err != nil || wire.Decode(frame.Payload, &setup) != nil {
 		os.Exit(1)
 	}
-	// The collector works hard below the limit, so that only live data reaches it.
-	debug.SetMemoryLimit(max(setup.MemoryLimit-programSize, 0) * 27 / 32)
+	debug.SetMemoryLimit(setup.HeapLimit())
 	debug.SetMaxStack(maxGoStack)
 	w.sandbox = sandbox.Enter(setup.CompileDir, max(2*setup.MemoryLimit, 256<<20))
 	useZone(setup)

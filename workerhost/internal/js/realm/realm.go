@@ -20,6 +20,8 @@ type Hooks struct {
 	Uncaught func(owner any, err error)
 	// Resumed is told when a promise reaction goes on with another owner's work.
 	Resumed func(owner any)
+	// Waits is told when a timer is set.
+	Waits func()
 }
 
 // Realm belongs to one goroutine.
@@ -31,8 +33,9 @@ type Realm struct {
 	// RegExpLiteral returns a function that evaluates a literal. Package regex sets it.
 	RegExpLiteral func(source, flags string) func() goja.Value
 
-	owners ownerTracker
-	timers timerQueue
+	owners   ownerTracker
+	timers   timerQueue
+	provided map[string]func() *goja.Object
 }
 
 // New returns a realm with only goja's own globals.
@@ -66,6 +69,30 @@ func (r *Realm) Lazy(holder *goja.Object, load func() *goja.Object, names ...str
 		set := func(call goja.FunctionCall) goja.Value { return settle(call.This.ToObject(r.VM), call.Argument(0)) }
 		Must(holder.DefineAccessorProperty(name, r.VM.ToValue(get), r.VM.ToValue(set), goja.FLAG_TRUE, goja.FLAG_FALSE))
 	}
+}
+
+// Provide offers an object to bundled code, which gets it from __sidecar(name), and to Provided.
+// load runs when it is first asked for. A plugin can call __sidecar too, so the object must guard itself.
+func (r *Realm) Provide(name string, load func() *goja.Object) {
+	if r.provided == nil {
+		r.provided = map[string]func() *goja.Object{}
+	}
+	var loaded *goja.Object
+	r.provided[name] = func() *goja.Object {
+		if loaded == nil {
+			loaded = load()
+		}
+		return loaded
+	}
+}
+
+// Provided returns what Provide offers under a name. Call it only from a function that JavaScript called.
+func (r *Realm) Provided(name string) *goja.Object {
+	load := r.provided[name]
+	if load == nil {
+		r.Throw("TypeError", "the host provides no "+name)
+	}
+	return load()
 }
 
 // Amend changes one of goja's own globals when it is first read.

@@ -2,6 +2,7 @@ package realm
 
 import (
 	"container/heap"
+	"slices"
 	"time"
 )
 
@@ -23,6 +24,9 @@ func (t *Timer) Due() time.Time { return t.due }
 // After schedules run as a task of its own. Timers run by due time, and then in
 // the order that they were set. An error from run goes to Uncaught.
 func (r *Realm) After(delay time.Duration, run func() error) *Timer {
+	if r.Waits != nil {
+		r.Waits()
+	}
 	r.timers.made++
 	timer := &Timer{due: time.Now().Add(delay), order: r.timers.made, owner: r.Owner(), run: run}
 	heap.Push(&r.timers, timer)
@@ -34,6 +38,11 @@ func (r *Realm) Cancel(timer *Timer) {
 	if timer.index >= 0 {
 		heap.Remove(&r.timers, timer.index)
 	}
+}
+
+// HasTimer reports whether a timer that an owner's code has set still waits.
+func (r *Realm) HasTimer(owner any) bool {
+	return slices.ContainsFunc(r.timers.waiting, func(timer *Timer) bool { return timer.owner == owner })
 }
 
 // NextTimer returns the timer that runs next, or nil.

@@ -51,6 +51,7 @@ func Install(r *realm.Realm) {
 	realm.Must(global.Set("self", global))
 	realm.Must(global.Set("global", global))
 	r.Lazy(global, p.console, "console")
+	r.Provide("events", func() *goja.Object { return p.part("events") })
 	for _, group := range globals {
 		r.Lazy(global, func() *goja.Object { return p.part(group.part) }, group.names...)
 	}

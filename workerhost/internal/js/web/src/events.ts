@@ -136,6 +136,8 @@ interface SignalState {
   cleanups: (() => void)[];
   /** The signals that AbortSignal.any made from this one. */
   followers: AbortSignal[];
+  /** Each aborts a signal if that is due. They let a synchronous loop see what no event can tell it. */
+  polls?: (() => void)[];
 }
 
 let stateOf: (signal: AbortSignal) => SignalState;
@@ -153,6 +155,22 @@ function abort(signal: AbortSignal, reason: unknown) {
     for (const cleanup of stateOf(each).cleanups.splice(0)) cleanup();
     each.dispatchEvent(new Event("abort"));
   }
+}
+
+function polled(state: SignalState) {
+  if (state.polls && !state.aborted) for (const poll of state.polls) poll();
+  return state;
+}
+
+/** The signal of a call. `why` gives 0 while its caller waits, 1 after a cancellation and 2 after the timeout. */
+export function callSignal(why: () => number) {
+  const signal = new AbortSignal(internal);
+  const poll = () => {
+    const code = why();
+    if (code) abort(signal, code === 1 ? domException("AbortError", "The call was cancelled.") : domException("TimeoutError", "The call timed out."));
+  };
+  stateOf(signal).polls = [poll];
+  return signal;
 }
 
 export class AbortSignal extends EventTarget {
@@ -185,16 +203,17 @@ export class AbortSignal extends EventTarget {
   }
 
   static any(signals: Iterable<AbortSignal>) {
-    const states = [...signals].map(stateOf);
+    const states = [...signals].map((signal) => polled(stateOf(signal)));
     const aborted = states.find((state) => state.aborted);
     if (aborted) return AbortSignal.abort(aborted.reason);
     const signal = new AbortSignal(internal);
     for (const state of states) state.followers.push(signal);
+    stateOf(signal).polls = [...new Set(states.flatMap((state) => state.polls ?? []))];
     return signal;
   }
 
-  get aborted() { return this.#state.aborted; }
-  get reason() { return this.#state.reason; }
+  get aborted() { return polled(this.#state).aborted; }
+  get reason() { return polled(this.#state).reason; }
   get onabort() { return this.#onabort; }
 
   set onabort(handler) {
@@ -204,7 +223,7 @@ export class AbortSignal extends EventTarget {
   }
 
   throwIfAborted() {
-    if (this.#state.aborted) throw this.#state.reason;
+    if (polled(this.#state).aborted) throw this.#state.reason;
   }
 }
 

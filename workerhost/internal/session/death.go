@@ -1,16 +1,14 @@
-package workerhost
+package session
 
 import (
 	"bytes"
 	"fmt"
 	"slices"
-
-	"github.com/pluginhost/pluginhost/workerhost/internal/child"
 )
 
 // reap blocks until the process is gone, and says in a sentence what ended it.
-func reap(process *child.Process, limits Limits) error {
-	stderr, state := process.Reap()
+func (s *Session) reap() error {
+	stderr, state := s.process.Reap()
 	said := func(phrases ...string) bool {
 		return slices.ContainsFunc(phrases, func(phrase string) bool { return bytes.Contains(stderr, []byte(phrase)) })
 	}
@@ -18,7 +16,7 @@ func reap(process *child.Process, limits Limits) error {
 	case said("stack overflow", "stack exceeds"):
 		return fmt.Errorf("%w: stack overflow, from recursion or nesting that is too deep", ErrCrashed)
 	case said("out of memory", "cannot allocate memory", "len out of range", "cap out of range", "too large"):
-		return overMemory(limits)
+		return s.overMemory()
 	case said("panic", "fatal error"):
 		return fmt.Errorf("%w: the JavaScript engine failed on its code", ErrCrashed)
 	default:
@@ -26,6 +24,6 @@ func reap(process *child.Process, limits Limits) error {
 	}
 }
 
-func overMemory(limits Limits) error {
-	return fmt.Errorf("%w: %w of %d MB", ErrCrashed, ErrMemory, limits.MemoryMB)
+func (s *Session) overMemory() error {
+	return fmt.Errorf("%w: %w of %d MB", ErrCrashed, ErrMemory, s.setup.MemoryLimit>>20)
 }

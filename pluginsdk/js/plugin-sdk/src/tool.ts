@@ -1,0 +1,1 @@
+export { currentCall, type Call } from "./call.js"

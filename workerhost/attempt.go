@@ -1,0 +1,86 @@
+package workerhost
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/pluginhost/pluginhost/pluginsdk"
+	"github.com/pluginhost/pluginhost/workerhost/internal/session"
+	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
+)
+
+// job is a call on its way to a worker.
+type job struct {
+	op      wire.Op
+	timeout time.Duration
+	tool    *pluginsdk.AITool // nil for any other contribution
+	find    target
+
+	id        uint32
+	arguments []byte
+	// left is the rest of the timeout. The clock stands still while a worker starts.
+	left time.Duration
+}
+
+// run takes a job to a worker, and on to the next if that one dies before it begins.
+func (a *Admission) run(ctx context.Context, j job, values ...[]byte) (result []byte, err error) {
+	if !a.pending {
+		if err := a.enter(false); err != nil {
+			return nil, err
+		}
+	}
+	if j.arguments, err = joinArguments(values); err != nil {
+		return nil, err
+	}
+	j.id, j.left = a.plugin.record.nextCallID(), j.timeout
+	for {
+		if result, err = a.attempt(ctx, &j); !errors.Is(err, session.ErrNotBegun) {
+			return result, err
+		}
+	}
+}
+
+func (a *Admission) attempt(ctx context.Context, j *job) ([]byte, error) {
+	p := a.plugin
+	w, err := p.acquireForCall()
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		w.release()
+		// A version that has been replaced must not keep the worker that this call started.
+		if p.record.current.Load() != p {
+			p.retire()
+		}
+	}()
+	if err := w.await(ctx); err != nil {
+		return nil, err
+	}
+	c := &session.Call{ID: j.id, OnProgress: progressListener(ctx)}
+	c.Call = wire.Call{Op: j.op, Arguments: j.arguments, Timeout: j.timeout, Deadline: time.Now().Add(j.left)}
+	if c.Name, err = j.find(w); err != nil {
+		return nil, err
+	}
+	if j.tool != nil {
+		c.Tool, c.ReadOnly = j.tool.ID, j.tool.Kind != pluginsdk.Write
+	}
+	result, err := w.session.Call(ctx, c)
+	if err == nil {
+		err = checkResult(result)
+	}
+	switch {
+	case err == nil:
+		return result, nil
+	case errors.Is(err, session.ErrNotBegun):
+		j.left = time.Until(c.Deadline)
+		<-w.session.Ended().Done()
+		w.Exited(session.ErrStopped) // one that died as it became a spare may still be on the plugin
+		return nil, err
+	}
+	a.releaseAfter(c.Done())
+	if err = explain(c, err); c.Began() {
+		err = beganError{err}
+	}
+	return nil, err
+}

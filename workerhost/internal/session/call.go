@@ -1,0 +1,226 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
+)
+
+const (
+	// lastWord is how long a caller that gives up waits to hear whether its call had begun, and whether it still runs.
+	lastWord = 50 * time.Millisecond
+	// progressBacklog is how many reports wait for a slow caller. Later ones are dropped.
+	progressBacklog = 32
+)
+
+// Call is one attempt to run something in a worker. Use it once.
+type Call struct {
+	wire.Call
+	// ID is not 0, and differs from that of every other call under way.
+	ID uint32
+	// Tool is the id of the AI tool that is called, if any. ReadOnly says that the call may change nothing.
+	Tool     string
+	ReadOnly bool
+	// OnProgress, if set, runs on the caller's goroutine.
+	OnProgress func(wire.Progress)
+	// OnAck, if set, is told when the worker is free to start its next call. It must not block.
+	OnAck func()
+
+	size      int
+	extension atomic.Int64
+	progress  chan wire.Progress
+	done      chan struct{}
+	value     []byte
+	err       error
+	began     bool
+
+	// These are guarded by Session.mu. The context is made at the call's first request.
+	abandoned bool
+	context   context.Context
+	cancel    context.CancelFunc
+}
+
+// Context ends when the call does, or is given up. Only a call that was passed to Peer.Requested has one.
+func (c *Call) Context() context.Context { return c.context }
+
+// Extend moves the call's deadline to this much after the first one, for work that is not its own.
+func (c *Call) Extend(by time.Duration) { c.extension.Store(int64(by)) }
+
+// Done is closed when the worker has finished with the call, which may be after Session.Call has returned.
+func (c *Call) Done() <-chan struct{} { return c.done }
+
+// Began reports, once Session.Call has returned, that the call's code ran or may have.
+func (c *Call) Began() bool { return c.began }
+
+func (c *Call) end(value []byte, err error) {
+	c.value, c.err = value, err
+	if c.cancel != nil {
+		c.cancel()
+	}
+	close(c.done)
+}
+
+// Call blocks until the answer, the call's deadline, the end of ctx or the end of the process.
+// The deadline gives a bare ErrTimeout, and the worker's own refusal a *wire.Failure.
+func (s *Session) Call(ctx context.Context, c *Call) ([]byte, error) {
+	c.size, c.done = len(c.Arguments)+256, make(chan struct{})
+	if c.WantsProgress = c.OnProgress != nil; c.WantsProgress {
+		c.progress = make(chan wire.Progress, progressBacklog)
+	}
+	if err := s.submit(ctx, c); err != nil {
+		c.end(nil, err)
+		return nil, err
+	}
+	expiry := time.NewTimer(time.Until(c.Deadline))
+	defer expiry.Stop()
+	for {
+		select {
+		case report := <-c.progress:
+			c.OnProgress(report)
+		case <-c.done:
+			for len(c.progress) > 0 {
+				c.OnProgress(<-c.progress)
+			}
+			c.began = hadBegun(c.err)
+			return c.value, c.err
+		case <-ctx.Done():
+			s.abandon(c, wire.Cancelled)
+			return nil, ctx.Err()
+		case <-expiry.C:
+			if more := time.Until(c.Deadline.Add(time.Duration(c.extension.Load()))); more > 0 {
+				expiry.Reset(more)
+				continue
+			}
+			if c.hasEnded() {
+				continue // the answer came first, while this process or OnProgress stood still
+			}
+			s.abandon(c, wire.TimedOut)
+			return nil, ErrTimeout
+		}
+	}
+}
+
+func (c *Call) hasEnded() bool {
+	select {
+	case <-c.done:
+		return true
+	default:
+		return false
+	}
+}
+
+func hadBegun(err error) bool {
+	if err == nil {
+		return true
+	}
+	failure, ok := errors.AsType[*wire.Failure](err)
+	return !errors.Is(err, ErrNotBegun) && (!ok || !failure.Unstarted)
+}
+
+func (s *Session) submit(ctx context.Context, c *Call) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed {
+		return ErrNotBegun
+	}
+	s.calls[c.ID] = c
+	s.held = append(s.held, c)
+	s.release()
+	if !s.awake.Load() {
+		signal(s.woken)
+	}
+	return nil
+}
+
+// abandon keeps a call from starting, or aborts its signal and its requests.
+func (s *Session) abandon(c *Call, why wire.Abort) {
+	s.mu.Lock()
+	c.abandoned = true
+	if c.cancel != nil {
+		c.cancel()
+	}
+	if i := slices.Index(s.held, c); i >= 0 {
+		s.held = slices.Delete(s.held, i, i+1)
+		delete(s.calls, c.ID)
+		c.end(nil, ErrNotBegun)
+		s.release()
+	} else if s.calls[c.ID] == c {
+		s.send(wire.KindCancel, c.ID, []byte{byte(why)})
+	}
+	s.mu.Unlock()
+
+	select {
+	case <-c.done:
+		c.began = hadBegun(c.err)
+	case <-time.After(lastWord):
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		// A worker starts no call after its deadline, so one that is still behind another never will.
+		c.began = why != wire.TimedOut || slices.Index(s.unacked, c) < 1
+	}
+}
+
+// settle takes an acknowledgement, and the answer if it is one.
+func (s *Session) settle(frame wire.Frame) error {
+	var failure error
+	if frame.Kind == wire.KindFailure {
+		failure = new(wire.Failure)
+		if wire.Decode(frame.Payload, failure) != nil {
+			return wire.ErrMalformed
+		}
+		frame.Payload = nil
+	}
+	s.mu.Lock()
+	c := s.calls[frame.ID]
+	if c == nil || slices.Contains(s.held, c) {
+		s.mu.Unlock()
+		return wire.ErrMalformed
+	}
+	place := slices.Index(s.unacked, c)
+	if place >= 0 {
+		s.inFlight -= c.size
+		s.unacked = slices.Delete(s.unacked, place, place+1)
+	}
+	ends := frame.Kind != wire.KindSuspended
+	if ends {
+		delete(s.calls, c.ID)
+		s.weight -= c.Weight
+	}
+	s.release()
+	s.mu.Unlock()
+
+	if place >= 0 && c.OnAck != nil {
+		c.OnAck()
+	}
+	if ends {
+		c.end(frame.Payload, failure)
+	}
+	return nil
+}
+
+func (s *Session) report(frame wire.Frame) error {
+	var report wire.Progress
+	if wire.Decode(frame.Payload, &report) != nil || len(report.Message) > 4*wire.MaxProgressText {
+		return wire.ErrMalformed
+	}
+	if c := s.find(frame.ID); c != nil {
+		select {
+		case c.progress <- report:
+		default:
+		}
+	}
+	return nil
+}
+
+func (s *Session) find(id uint32) *Call {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.calls[id]
+}

@@ -1,0 +1,79 @@
+package session
+
+import (
+	"bufio"
+	"errors"
+	"slices"
+
+	"github.com/pluginhost/pluginhost/internal/plaintext"
+	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
+)
+
+// receive handles frames until the worker's output ends or makes no sense.
+func (s *Session) receive() {
+	maxFrame := wire.MaxRequest
+	if s.setup.CompileDir != "" {
+		maxFrame = wire.MaxFrame
+	}
+	output := bufio.NewReader(s.process.Output)
+	for {
+		frame, err := wire.Read(output, maxFrame)
+		if err == nil {
+			s.heard.Store(true)
+			err = s.handle(frame)
+		}
+		if errors.Is(err, wire.ErrMalformed) {
+			s.Kill(ErrProtocol)
+		}
+		if err != nil {
+			return
+		}
+	}
+}
+
+func (s *Session) handle(frame wire.Frame) error {
+	switch frame.Kind {
+	case wire.KindResult, wire.KindFailure, wire.KindSuspended:
+		return s.settle(frame)
+	case wire.KindRequest:
+		return s.serve(frame)
+	case wire.KindAbort:
+		s.abort(frame.ID)
+	case wire.KindProgress:
+		return s.report(frame)
+	case wire.KindLog:
+		return s.log(frame.Payload)
+	case wire.KindAwake:
+		if !s.awake.Swap(true) {
+			signal(s.woken)
+		}
+	case wire.KindIdle:
+		s.awake.Store(false)
+	case wire.KindMemory:
+		s.own.Store(int64(frame.ID) << 10)
+	case wire.KindStuck:
+		s.lastWords(frame.ID, errStuck)
+	case wire.KindOverLimit:
+		s.lastWords(frame.ID, s.overMemory())
+	default:
+		return wire.ErrMalformed
+	}
+	return nil
+}
+
+func (s *Session) log(payload []byte) error {
+	var entry wire.Log
+	if wire.Decode(payload, &entry) != nil || !slices.Contains([]string{"debug", "info", "warn", "error"}, entry.Level) {
+		return wire.ErrMalformed
+	}
+	entry.Message = plaintext.Cut(entry.Message, wire.MaxText)
+	s.peer.Logged(s.find(entry.Call), entry)
+	return nil
+}
+
+func (s *Session) lastWords(begun uint32, reason error) {
+	s.mu.Lock()
+	s.noneRan = len(s.unacked) == 0 || s.unacked[0].ID != begun
+	s.mu.Unlock()
+	s.Kill(reason)
+}

@@ -1,0 +1,71 @@
+package session
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
+)
+
+// requests are those of the worker that are under way.
+type requests struct {
+	cancels map[uint32]context.CancelFunc
+	bytes   int
+}
+
+// serve answers a request on a goroutine of its own, so that a slow application cannot hide the worker's death.
+func (s *Session) serve(frame wire.Frame) error {
+	request, err := wire.ParseRequest(frame.Payload)
+	if err != nil {
+		return err
+	}
+	id, size := frame.ID, len(frame.Payload)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	open := &s.requests
+	// A worker keeps within these by itself, with room to spare for the request that it blocks on.
+	if open.cancels[id] != nil || len(open.cancels) > wire.MaxOpenRequests || open.bytes > 3*wire.MaxRequest {
+		return wire.ErrMalformed
+	}
+	parent, c := s.ended, s.calls[request.Call]
+	if c != nil && c.abandoned {
+		c = nil
+	}
+	if c != nil {
+		if c.context == nil {
+			c.context, c.cancel = context.WithCancel(s.ended)
+		}
+		parent = c.context
+	}
+	ctx, cancel := context.WithCancel(parent)
+	if open.cancels == nil {
+		open.cancels = map[uint32]context.CancelFunc{}
+	}
+	open.cancels[id] = cancel
+	open.bytes += size
+	go func() {
+		defer cancel()
+		reply, refusal := s.peer.Requested(ctx, c, request)
+		if len(reply.Value)+len(reply.Data) > wire.MaxFrame-1024 {
+			refusal = &wire.Failure{Name: "Error", Message: fmt.Sprintf("%s: the answer is over the limit of %d MiB", request.Method, wire.MaxFrame>>20)}
+		}
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		delete(open.cancels, id)
+		open.bytes -= size
+		if refusal != nil {
+			s.send(wire.KindRefuse, id, wire.Encode(refusal))
+		} else {
+			s.send(wire.KindReply, id, reply.Parts()...)
+		}
+	}()
+	return nil
+}
+
+func (s *Session) abort(id uint32) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if cancel := s.requests.cancels[id]; cancel != nil {
+		cancel()
+	}
+}
