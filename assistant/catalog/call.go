@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/pluginhost/pluginhost/assistant/policy"
 	"github.com/pluginhost/pluginhost/internal/plaintext"
 	"github.com/pluginhost/pluginhost/workerhost"
 )
@@ -13,7 +14,11 @@ import (
 // The errors of Call. Whatever else goes wrong is a result.
 var (
 	ErrUnknownTool = errors.New("unknown tool")
-	ErrNotAllowed  = errors.New("a write tool needs a person's approval, so it cannot be called here")
+	ErrNotAllowed  = policy.ErrNeedsApproval
+	ErrNotChosen   = policy.ErrNotChosen
+	// ErrAsked comes from an Approve that does not wait, because the answer will
+	// come with a second call. Only that one is recorded.
+	ErrAsked = errors.New("the call waits for a person's answer")
 )
 
 var errChanged = errors.New("the tool's code changed while the question was open, so the call did not run: ask again")
@@ -29,13 +34,17 @@ func (c *Catalog) Call(ctx context.Context, caller Caller, name string, argument
 	record := Record{Tool: tool.Identity(), Interface: caller.Interface, Who: caller.Who, Outcome: Denied, Began: time.Now()}
 	defer func() {
 		record.Duration += time.Since(record.Began)
-		c.record(record)
+		if record.Outcome != asking {
+			c.record(record)
+		}
 	}()
-	if !caller.mayCall(tool) {
-		return Result{}, fmt.Errorf("%s: %w", tool.Name, ErrNotAllowed)
+	if err := caller.barred(tool); err != nil {
+		return Result{}, fmt.Errorf("%s: %w", tool.Name, err)
 	}
 	result := c.run(ctx, caller, tool, arguments, &record)
-	record.Outcome = result.Outcome
+	if record.Outcome = result.Outcome; result.Outcome == asking {
+		return Result{}, ErrAsked
+	}
 	return result, nil
 }
 
@@ -47,6 +56,9 @@ func (c *Catalog) run(ctx context.Context, caller Caller, tool *Tool, arguments 
 	if caller.needsApproval(tool) {
 		asked := time.Now()
 		err := caller.Approve(ctx, tool, arguments)
+		if errors.Is(err, ErrAsked) {
+			return Result{Outcome: asking}
+		}
 		if err == nil && c.OnApproval != nil {
 			c.OnApproval(*record)
 		}
@@ -68,5 +80,5 @@ func (c *Catalog) run(ctx context.Context, caller Caller, tool *Tool, arguments 
 	if err != nil {
 		return runFailure(err)
 	}
-	return result
+	return withContent(result)
 }

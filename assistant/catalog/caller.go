@@ -3,7 +3,7 @@ package catalog
 import (
 	"context"
 
-	"github.com/pluginhost/pluginhost/pluginsdk"
+	"github.com/pluginhost/pluginhost/assistant/policy"
 	"github.com/pluginhost/pluginhost/workerhost"
 )
 
@@ -13,8 +13,10 @@ type Caller struct {
 	Interface string
 	// Who names the credential or the user for the records. It is never a secret.
 	Who string
+	// Tools limits the caller to some tools. The others are neither listed nor run.
+	Tools policy.Selection
 	// Approve puts one call of a write tool to a person, and blocks until they
-	// answer. Any error is a rejection. A caller without it has no write tools.
+	// answer. Any error but ErrAsked is a rejection. A caller without it has no write tools.
 	Approve func(ctx context.Context, tool *Tool, arguments []byte) error
 	// AsksForAddons is set on MCP over stdio, where the user's own client asks
 	// before it calls. It opens every add-on tool, and no plugin's write tool.
@@ -23,10 +25,15 @@ type Caller struct {
 	OnProgress func(workerhost.Progress)
 }
 
-func (c Caller) needsApproval(tool *Tool) bool {
-	return tool.Kind != pluginsdk.Read && (tool.Origin != Addon || !c.AsksForAddons)
+func (c Caller) reach() policy.Reach {
+	return policy.Reach{Tools: c.Tools, CanApprove: c.Approve != nil, AsksForAddons: c.AsksForAddons}
 }
 
-func (c Caller) mayCall(tool *Tool) bool {
-	return !c.needsApproval(tool) || c.Approve != nil
+func (c Caller) needsApproval(tool *Tool) bool {
+	return c.reach().NeedsApproval(tool.Kind, tool.Origin == Addon)
+}
+
+// barred says why the caller cannot reach a tool, or is nil.
+func (c Caller) barred(tool *Tool) error {
+	return c.reach().Check(tool.Name, tool.Kind, tool.Origin == Addon)
 }

@@ -63,7 +63,7 @@ func (c *Catalog) Set(origin Origin, tools []*Tool) {
 // that is closed when the catalog next changes.
 func (c *Catalog) List(caller Caller) (tools []*Tool, changed <-chan struct{}) {
 	current := c.current.Load()
-	return slices.DeleteFunc(slices.Clone(current.tools), func(tool *Tool) bool { return !caller.mayCall(tool) }), current.replaced
+	return slices.DeleteFunc(slices.Clone(current.tools), func(tool *Tool) bool { return caller.barred(tool) != nil }), current.replaced
 }
 
 // All returns every tool, sorted by name, for a listing that calls none.

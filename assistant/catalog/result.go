@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/pluginhost/pluginhost/assistant/content"
 	"github.com/pluginhost/pluginhost/assistant/schema"
 	"github.com/pluginhost/pluginhost/internal/plaintext"
 	"github.com/pluginhost/pluginhost/pluginsdk"
@@ -29,6 +30,9 @@ const (
 	Timeout  Outcome = "timeout"
 	Crashed  Outcome = "crashed"
 	Canceled Outcome = "canceled"
+
+	// asking is no outcome yet: the caller comes back with the person's answer.
+	asking Outcome = "asking"
 )
 
 // Result is a call's answer.
@@ -36,6 +40,8 @@ type Result struct {
 	// JSON is one valid, compact JSON value.
 	JSON    []byte
 	Outcome Outcome
+	// Content is JSON taken apart, if it holds text, images or files. Call sets it.
+	Content *content.Parts
 }
 
 // Identity names a tool. Unlike a *Tool, it keeps no code in memory.

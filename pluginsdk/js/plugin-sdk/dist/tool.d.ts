@@ -1,1 +1,2 @@
 export { currentCall, type Call } from "./call.js";
+export { file, image, text, type Bytes, type FileContent, type ImageContent, type TextContent } from "./content.js";

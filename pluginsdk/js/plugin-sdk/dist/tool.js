@@ -1,1 +1,2 @@
 export { currentCall } from "./call.js";
+export { file, image, text } from "./content.js";
