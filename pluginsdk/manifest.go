@@ -29,13 +29,15 @@ type Manifest struct {
 	Version    string `json:"version"`
 	APIVersion string `json:"apiVersion"`
 	// Entry is a clean path with forward slashes, inside the plugin's folder.
-	Entry        string        `json:"entry"`
-	Platform     Platform      `json:"platform,omitempty"`
-	Capabilities []Capability  `json:"capabilities"`
-	Signature    string        `json:"signature,omitempty"`
-	Dev          bool          `json:"dev,omitzero"`
-	Contributes  Contributions `json:"contributes"`
-	Access       Access        `json:"access,omitzero"`
+	Entry        string       `json:"entry"`
+	Platform     Platform     `json:"platform,omitempty"`
+	Capabilities []Capability `json:"capabilities"`
+	Signature    string       `json:"signature,omitempty"`
+	Dev          bool         `json:"dev,omitzero"`
+	// Stateless is the author's word that module state is only a cache.
+	Stateless   bool          `json:"stateless,omitzero"`
+	Contributes Contributions `json:"contributes"`
+	Access      Access        `json:"access,omitzero"`
 }
 
 // Platform says how a plugin's packages resolve, and what they find when they run.

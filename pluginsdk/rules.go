@@ -15,7 +15,7 @@ import (
 )
 
 func (in *Inspection) checkManifest(root value) {
-	o, ok := in.object(root, "id", "name", "version", "apiVersion", "entry", "platform", "capabilities", "signature", "dev", "contributes", "access")
+	o, ok := in.object(root, "id", "name", "version", "apiVersion", "entry", "platform", "capabilities", "signature", "dev", "stateless", "contributes", "access")
 	if !ok {
 		return
 	}
@@ -46,6 +46,7 @@ func (in *Inspection) checkManifest(root value) {
 	}
 	m.Signature = o.optionalText("signature")
 	m.Dev = o.optionalFlag("dev")
+	m.Stateless = o.optionalFlag("stateless")
 	if access, ok := o.optional("access"); ok {
 		m.Access = in.checkAccess(access)
 	}

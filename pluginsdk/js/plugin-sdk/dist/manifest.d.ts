@@ -59,6 +59,8 @@ export interface PluginManifest {
     capabilities: Capability[];
     signature?: string;
     dev?: boolean;
+    /** Says that module state is only a cache, so the host may run several workers and stop idle ones. */
+    stateless?: boolean;
     contributes: Contributions;
     access?: AccessRequest;
 }

@@ -91,6 +91,7 @@ function manifestRule() {
         capabilities: list(oneOf(capabilities)),
         signature: anyText,
         dev: flag(),
+        stateless: flag(),
         access: optional(access),
         contributes: (value = {}, field, problems) => contributes(value, field, problems),
     });

@@ -53,6 +53,8 @@ export interface PluginManifest {
   capabilities: Capability[]
   signature?: string
   dev?: boolean
+  /** Says that module state is only a cache, so the host may run several workers and stop idle ones. */
+  stateless?: boolean
   contributes: Contributions
   access?: AccessRequest
 }
@@ -162,6 +164,7 @@ function manifestRule(): Rule {
     capabilities: list(oneOf(capabilities)),
     signature: anyText,
     dev: flag(),
+    stateless: flag(),
     access: optional(access),
     contributes: (value = {}, field, problems) => contributes(value, field, problems),
   })
