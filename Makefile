@@ -43,7 +43,7 @@ node_modules: package.json package-lock.json
 
 js: node_modules
 	go run ./workerhost/internal/js/bundle $(JS_PARTS)
-	node workerhost/internal/js/regex/engine/generate/properties.js
+	node internal/jsregexp/generate/properties.js
 	$(MAKE) console
 	rm -rf pluginsdk/js/*/dist
 	npx tsc -p pluginsdk/js/plugin-sdk

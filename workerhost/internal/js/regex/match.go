@@ -5,14 +5,14 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/pluginhost/pluginhost/internal/jsregexp"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
-	"github.com/pluginhost/pluginhost/workerhost/internal/js/regex/engine"
 )
 
 // match is where a pattern's groups matched in a string.
 type match struct {
 	text    goja.String
-	program *engine.Program
+	program *jsregexp.Program
 	// edges has a start and an end for each group, and -1 for one that took no part.
 	edges []int32
 }
@@ -30,7 +30,7 @@ func (m *match) group(group int) goja.Value {
 }
 
 // numberOf picks, of the groups that share a name, the one that took part.
-func (m *match) numberOf(name engine.Name) int {
+func (m *match) numberOf(name jsregexp.Name) int {
 	for _, group := range name.Groups {
 		if m.has(group) {
 			return group
@@ -63,11 +63,11 @@ func (b *builtIn) find(p *pattern, s subject, from int, sticky bool) *match {
 
 // next is find from the object's lastIndex, which it moves.
 func (b *builtIn) next(object *goja.Object, p *pattern, s subject) *match {
-	if !p.flags.Has(engine.Global | engine.Sticky) {
+	if !p.flags.Has(jsregexp.Global | jsregexp.Sticky) {
 		return b.find(p, s, 0, false)
 	}
 	from := min(max(object.Get("lastIndex").ToInteger(), 0), int64(s.length())+1)
-	m, end := b.find(p, s, int(from), p.flags.Has(engine.Sticky)), 0
+	m, end := b.find(p, s, int(from), p.flags.Has(jsregexp.Sticky)), 0
 	if m != nil {
 		end = m.end()
 	}
@@ -79,7 +79,7 @@ func (b *builtIn) next(object *goja.Object, p *pattern, s subject) *match {
 func (b *builtIn) each(object *goja.Object, p *pattern, s subject, visit func(*match)) {
 	realm.Must(object.Set("lastIndex", 0))
 	for from := 0; ; {
-		m := b.find(p, s, from, p.flags.Has(engine.Sticky))
+		m := b.find(p, s, from, p.flags.Has(jsregexp.Sticky))
 		if m == nil {
 			return
 		}
@@ -103,7 +103,7 @@ func (b *builtIn) result(p *pattern, m *match) goja.Value {
 	put(result, "index", b.vm.ToValue(m.start()))
 	put(result, "input", m.text)
 	put(result, "groups", b.byName(m, func(group int) goja.Value { return values[group].(goja.Value) }))
-	if p.flags.Has(engine.HasIndices) {
+	if p.flags.Has(jsregexp.HasIndices) {
 		pairs := make([]any, len(values))
 		for group := range pairs {
 			if pairs[group] = goja.Undefined(); m.has(group) {

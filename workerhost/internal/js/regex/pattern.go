@@ -5,7 +5,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/pluginhost/pluginhost/workerhost/internal/js/regex/engine"
+	"github.com/pluginhost/pluginhost/internal/jsregexp"
 )
 
 // maxCacheSize bounds the cache, roughly in instructions. A pattern that is in use outlives its entry.
@@ -18,8 +18,8 @@ var patternSymbol = goja.NewSymbol("pattern")
 // pattern is what regular expressions with the same source and flags share.
 type pattern struct {
 	source  goja.String
-	flags   engine.Flags
-	program *engine.Program // nil until it is needed
+	flags   jsregexp.Flags
+	program *jsregexp.Program // nil until it is needed
 	// handle is a function that sets builtIn.named to this pattern.
 	handle goja.Value
 }
@@ -27,11 +27,11 @@ type pattern struct {
 type patternKey struct {
 	units string
 	wide  bool
-	flags engine.Flags
+	flags jsregexp.Flags
 }
 
 func (b *builtIn) pattern(source goja.String, letters string) *pattern {
-	flags, err := engine.ParseFlags(letters)
+	flags, err := jsregexp.ParseFlags(letters)
 	if err != nil {
 		b.realm.Throw("SyntaxError", "Invalid regular expression flags: "+err.Error())
 	}
@@ -55,14 +55,14 @@ func (b *builtIn) pattern(source goja.String, letters string) *pattern {
 	return p
 }
 
-func (b *builtIn) program(p *pattern) *engine.Program {
+func (b *builtIn) program(p *pattern) *jsregexp.Program {
 	if p.program == nil {
 		units := make([]uint16, p.source.Length())
 		for i := range units {
 			units[i] = p.source.CharAt(i)
 		}
 		var err error
-		if p.program, err = engine.Compile(units, p.flags); err != nil {
+		if p.program, err = jsregexp.Compile(units, p.flags); err != nil {
 			b.realm.Throw("SyntaxError", "Invalid regular expression: "+err.Error())
 		}
 	}
@@ -87,7 +87,7 @@ func (b *builtIn) patternOf(object *goja.Object) *pattern {
 		}
 	}
 	// goja made this one: for a literal in eval'd code or in a part, or for "text".match("pattern").
-	var flags engine.Flags
+	var flags jsregexp.Flags
 	for flag, isSet := range b.gojaFlags {
 		if isSet(goja.FunctionCall{This: object}).ToBoolean() {
 			flags |= flag

@@ -6,11 +6,11 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/pluginhost/pluginhost/internal/jsregexp"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
-	"github.com/pluginhost/pluginhost/workerhost/internal/js/regex/engine"
 )
 
-// flagProperties is in the order of engine.Flags.
+// flagProperties is in the order of jsregexp.Flags.
 var flagProperties = [...]string{"hasIndices", "global", "ignoreCase", "multiline", "dotAll", "unicode", "unicodeSets", "sticky"}
 
 // installPrototype changes goja's prototype in place, so that the objects which goja makes get our methods too.
@@ -21,9 +21,9 @@ func (b *builtIn) installPrototype() {
 		return getter, ok
 	}
 	b.gojaSource, _ = gojaGetter("source")
-	b.gojaFlags = map[engine.Flags]native{}
+	b.gojaFlags = map[jsregexp.Flags]native{}
 	for bit, name := range flagProperties {
-		flag := engine.Flags(1 << bit)
+		flag := jsregexp.Flags(1 << bit)
 		if getter, ok := gojaGetter(name); ok {
 			b.gojaFlags[flag] = getter
 		}
@@ -87,7 +87,7 @@ func (b *builtIn) flags(call goja.FunctionCall) goja.Value {
 	if !ok {
 		panic(b.vm.NewTypeError("RegExp.prototype.flags works only on an object"))
 	}
-	var flags engine.Flags
+	var flags jsregexp.Flags
 	for bit, name := range flagProperties {
 		if get(object, name).ToBoolean() {
 			flags |= 1 << bit
@@ -121,14 +121,14 @@ func (b *builtIn) test(object *goja.Object, p *pattern, s subject, _ goja.Value)
 }
 
 func (b *builtIn) search(_ *goja.Object, p *pattern, s subject, _ goja.Value) goja.Value {
-	if m := b.find(p, s, 0, p.flags.Has(engine.Sticky)); m != nil {
+	if m := b.find(p, s, 0, p.flags.Has(jsregexp.Sticky)); m != nil {
 		return b.vm.ToValue(m.start())
 	}
 	return b.vm.ToValue(-1)
 }
 
 func (b *builtIn) match(object *goja.Object, p *pattern, s subject, _ goja.Value) goja.Value {
-	if !p.flags.Has(engine.Global) {
+	if !p.flags.Has(jsregexp.Global) {
 		return b.result(p, b.next(object, p, s))
 	}
 	var found []any
@@ -140,7 +140,7 @@ func (b *builtIn) match(object *goja.Object, p *pattern, s subject, _ goja.Value
 
 // matchAll is needed only with the v flag. goja's iterator looks for a "u" to step over a surrogate pair.
 func (b *builtIn) matchAll(object *goja.Object, p *pattern, s subject, _ goja.Value) goja.Value {
-	if !p.flags.Has(engine.UnicodeSets) {
+	if !p.flags.Has(jsregexp.UnicodeSets) {
 		return nil
 	}
 	species, standIn := b.vm.NewObject(), b.vm.NewObject()

@@ -8,8 +8,8 @@ package regex
 import (
 	"github.com/dop251/goja"
 
+	"github.com/pluginhost/pluginhost/internal/jsregexp"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
-	"github.com/pluginhost/pluginhost/workerhost/internal/js/regex/engine"
 )
 
 type native = func(goja.FunctionCall) goja.Value
@@ -25,7 +25,7 @@ type builtIn struct {
 	// What we still use of goja's RegExp.
 	gojaConstruct native
 	gojaSource    native
-	gojaFlags     map[engine.Flags]native
+	gojaFlags     map[jsregexp.Flags]native
 	blank         []goja.Value
 
 	cache     map[patternKey]*pattern
@@ -33,8 +33,8 @@ type builtIn struct {
 	// named is how a pattern's handle answers.
 	named *pattern
 
-	ascii   engine.Matcher[byte]
-	wide    engine.Matcher[uint16]
+	ascii   jsregexp.Matcher[byte]
+	wide    jsregexp.Matcher[uint16]
 	decoded decodedString
 	last    match
 }

@@ -5,8 +5,8 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/pluginhost/pluginhost/internal/jsregexp"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
-	"github.com/pluginhost/pluginhost/workerhost/internal/js/regex/engine"
 )
 
 func (b *builtIn) replace(object *goja.Object, p *pattern, s subject, with goja.Value) goja.Value {
@@ -17,7 +17,7 @@ func (b *builtIn) replace(object *goja.Object, p *pattern, s subject, with goja.
 		copied, matched = m.end(), true
 	}
 	matches := func(visit func(*match)) {
-		if p.flags.Has(engine.Global) {
+		if p.flags.Has(jsregexp.Global) {
 			b.each(object, p, s, visit)
 		} else if m := b.next(object, p, s); m != nil {
 			visit(m)

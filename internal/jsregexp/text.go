@@ -1,4 +1,4 @@
-package engine
+package jsregexp
 
 import "unicode/utf16"
 
@@ -51,6 +51,7 @@ func (m *Matcher[U]) take(in *instruction, pos, limit int) (end, taken int) {
 			break
 		}
 	}
+	m.steps += taken
 	return pos, taken
 }
 
@@ -76,6 +77,7 @@ func (m *Matcher[U]) repeatGroup(in *instruction, pos int) (int, bool) {
 	}
 	for codePoints := m.program.codePoints; from != to; {
 		var want, got rune
+		m.steps++
 		want, from = m.read(from, in.backward)
 		got, pos = m.read(pos, in.backward)
 		if got != want && (!in.flag || got == endOfText || canonical(got, codePoints) != canonical(want, codePoints)) {

@@ -1,4 +1,4 @@
-package engine
+package jsregexp
 
 import (
 	"errors"
@@ -12,10 +12,19 @@ const (
 	maxFrames = 6 << 20
 	// keptFrames is the largest stack that outlives its match.
 	keptFrames = 4096
+	// stepsPerReport is about how much work lies between two calls of a Meter.
+	stepsPerReport = 4096
 )
 
 // ErrTooDeep is for a match that has too many choices open.
 var ErrTooDeep = errors.New("the regular expression needs too much memory for this text")
+
+// ErrStopped is for a match that its Meter ended.
+var ErrStopped = errors.New("the regular expression takes too much work on this text")
+
+// A Meter hears of a match's work as it goes: the steps since its last call, and the
+// bytes held for backtracking. The same match always reports the same. False ends it.
+type Meter func(steps, held int) bool
 
 // frame is a way back: a choice to resume at pc, or, for a negative pc, a value a to restore to register ^pc.
 type frame struct{ pc, a, b int32 }
@@ -25,29 +34,36 @@ const plainChoice = -1
 
 // Matcher holds the memory that matches reuse. Its zero value is ready.
 type Matcher[U Unit] struct {
+	// Meter is optional.
+	Meter Meter
+
 	program   *Program
 	text      []U
 	registers []int32
 	stack     []frame
-	tooDeep   bool
+	steps     int
+	err       error
 }
 
 // Find returns the start and end of each group in the first match at or after
 // from, with -1 for a group that took no part, or nil. A sticky match begins
 // at from or not at all. The result is valid until the next call.
 func (m *Matcher[U]) Find(p *Program, text []U, from int, sticky bool) ([]int32, error) {
-	m.program, m.text, m.tooDeep = p, text, false
+	m.program, m.text, m.steps, m.err = p, text, p.registers, nil
 	m.registers = m.registers[:0]
 	for range p.registers {
 		m.registers = append(m.registers, -1)
 	}
 	found := m.search(from, sticky || p.anchored)
+	if m.Meter != nil {
+		m.Meter(m.steps, 0)
+	}
 	if m.text, m.stack = nil, m.stack[:0]; cap(m.stack) > keptFrames {
 		m.stack = nil
 	}
 	switch {
-	case m.tooDeep:
-		return nil, ErrTooDeep
+	case m.err != nil:
+		return nil, m.err
 	case found:
 		return m.registers[:2*p.Groups], nil
 	}
@@ -63,13 +79,14 @@ func (m *Matcher[U]) search(pos int, once bool) bool {
 		if !p.start.empty && !once {
 			for pos < len(text) && !p.start.first.mayHave(rune(text[pos])) {
 				pos++
+				m.steps++
 			}
 		}
 		if end, ok := m.run(0, pos); ok {
 			m.registers[0], m.registers[1] = int32(pos), int32(end)
 			return true
 		}
-		if once || m.tooDeep {
+		if once || m.err != nil {
 			break
 		}
 		if p.leadingRun != nil {
@@ -82,6 +99,25 @@ func (m *Matcher[U]) search(pos int, once bool) bool {
 		pos += width
 	}
 	return false
+}
+
+// mayGoOn is asked wherever work can repeat.
+func (m *Matcher[U]) mayGoOn() bool {
+	if m.steps >= stepsPerReport {
+		m.report()
+	}
+	return m.err == nil
+}
+
+func (m *Matcher[U]) report() {
+	const frameSize = 12
+	switch {
+	case len(m.stack) > maxFrames:
+		m.err = ErrTooDeep
+	case m.Meter != nil && !m.Meter(m.steps, frameSize*len(m.stack)):
+		m.err = ErrStopped
+	}
+	m.steps = 0
 }
 
 func (m *Matcher[U]) push(pc int32, a int, b int) {
@@ -99,6 +135,7 @@ func (m *Matcher[U]) run(pc int32, pos int) (end int, ok bool) {
 	for {
 		in := &code[pc]
 		pc++
+		m.steps++
 		ok = true
 		switch in.op {
 		case opUnit:
@@ -146,17 +183,16 @@ func (m *Matcher[U]) run(pc int32, pos int) (end int, ok bool) {
 				m.set(in.x, count+1)
 			}
 			pc = in.y
-			m.tooDeep = len(m.stack) > maxFrames
-			ok = !m.tooDeep
+			ok = m.mayGoOn()
 		case opJump:
 			pc = in.x
-			m.tooDeep = len(m.stack) > maxFrames
-			ok = !m.tooDeep
+			ok = m.mayGoOn()
 		case opSave:
 			m.set(in.x, int32(pos))
 		case opZero:
 			m.set(in.x, 0)
 		case opClear:
+			m.steps += int(in.y - in.x)
 			for register := in.x; register < in.y; register++ {
 				if m.registers[register] >= 0 {
 					m.set(register, -1)
@@ -166,10 +202,11 @@ func (m *Matcher[U]) run(pc int32, pos int) (end int, ok bool) {
 			loop := &code[in.y]
 			ok = int(m.registers[in.x]) != pos || loop.op == opLoop && m.registers[loop.y] < code[in.y+1].x
 		case opLook:
-			ok = m.look(pc, pos) != in.flag && !m.tooDeep
+			ok = m.look(pc, pos) != in.flag && m.mayGoOn()
 			pc = in.x
 		case opBackreference:
 			pos, ok = m.repeatGroup(in, pos)
+			ok = ok && m.mayGoOn()
 		case opAccept:
 			return pos, true
 		default:
@@ -185,7 +222,10 @@ func (m *Matcher[U]) run(pc int32, pos int) (end int, ok bool) {
 
 // backtrack undoes work up to the latest choice above base, and takes its other way.
 func (m *Matcher[U]) backtrack(base int) (pc int32, pos int, ok bool) {
-	for top := len(m.stack) - 1; top >= base && !m.tooDeep; top-- {
+	if !m.mayGoOn() {
+		m.stack = m.stack[:base]
+	}
+	for top := len(m.stack) - 1; top >= base; top-- {
 		f := &m.stack[top]
 		if f.pc < 0 {
 			m.registers[^f.pc] = f.a

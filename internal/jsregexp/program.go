@@ -1,7 +1,7 @@
-// Package engine matches ECMAScript regular expressions, by the language's own
+// Package jsregexp matches ECMAScript regular expressions, by the language's own
 // backtracking rules. RE2 and regexp2 differ from them in captures, empty rounds
 // of a loop, case and classes, and both need a copy of the text for each match.
-package engine
+package jsregexp
 
 // Name is a named group.
 type Name struct {
