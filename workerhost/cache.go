@@ -52,12 +52,11 @@ func (c cache) load(id, pluginDir, recipe string) *snapshot {
 		return nil
 	}
 	data, err := jsonfile.ReadFile(c.path(id), wire.MaxFrame)
-	end := len(data) - crc32.Size
-	if err != nil || end < 0 || crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]) {
+	if err != nil {
 		return nil
 	}
 	var entry cacheEntry
-	header, program, err := wire.Cut(data[:end])
+	header, program, err := wire.Cut(withoutChecksum(data))
 	if err != nil || wire.Decode(header, &entry) != nil || entry.Salt != c.salt || entry.Dir != pluginDir || entry.Recipe != recipe || entry.Snapshot == nil {
 		return nil
 	}
@@ -87,16 +86,30 @@ func (c cache) store(id, pluginDir, recipe string, s *snapshot, began time.Time)
 		}
 	}
 	data := append(wire.Prefix(nil, wire.Encode(entry)), s.program...)
-	// The checksum makes a torn or interleaved write a miss, so it needs no lock and no flush.
 	if os.MkdirAll(c.dir, 0o700) == nil {
-		_ = os.WriteFile(c.path(id), binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data)), 0o600)
+		_ = os.WriteFile(c.path(id), withChecksum(data), 0o600)
 	}
 }
 
 func (c cache) remove(id string) {
 	if c.dir != "" {
 		_ = os.Remove(c.path(id))
+		_ = os.RemoveAll(c.machineCodeDir(id))
 	}
+}
+
+// withChecksum makes a torn or interleaved write a miss, so that a cache file needs no lock and no flush.
+func withChecksum(data []byte) []byte {
+	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
+}
+
+// withoutChecksum returns nil for damaged data.
+func withoutChecksum(data []byte) []byte {
+	end := len(data) - crc32.Size
+	if end < 0 || crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]) {
+		return nil
+	}
+	return data[:end]
 }
 
 // folders are those that lead to an input.

@@ -20,7 +20,11 @@ const (
 )
 
 // Requested answers whatever a worker asks of the host.
-func (w *runner) Requested(ctx context.Context, _ *session.Call, request wire.Request) (wire.Reply, *wire.Failure) {
+func (w *runner) Requested(ctx context.Context, call *session.Call, request wire.Request) (wire.Reply, *wire.Failure) {
+	if request.Method == wire.LoadMachineCode || request.Method == wire.StoreMachineCode {
+		code, err := w.plugin.useMachineCode(call, request)
+		return wire.Reply{Data: code}, refusalOf(err)
+	}
 	value, err := w.useContext(ctx, request)
 	return wire.Reply{Value: value}, refusalOf(err)
 }

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/pluginhost/pluginhost/workerhost/internal/tether"
 	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
 )
 
@@ -28,6 +29,8 @@ type Process struct {
 	// ours are the files behind the two pipes.
 	ours   []*os.File
 	stderr headWriter
+	// Tether may be tied to the process until Reap.
+	Tether tether.Tether
 }
 
 // OwnCommand starts the running program again.
@@ -76,6 +79,7 @@ func (p *Process) Kill() { _ = p.command.Process.Kill() }
 // Reap kills the process and blocks until it is gone. It returns the start of its standard error, and how it ended.
 func (p *Process) Reap() (stderr []byte, state *os.ProcessState) {
 	p.Kill()
+	p.Tether.Release()
 	_ = p.command.Wait() // the state says more
 	closeAll(p.ours...)
 	return p.stderr.head, p.command.ProcessState

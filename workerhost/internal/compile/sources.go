@@ -82,16 +82,15 @@ func (s *sources) load(args api.OnLoadArgs) api.OnLoadResult {
 	if err != nil {
 		return api.OnLoadResult{Errors: failure(pluginsdk.Problem{Message: "cannot import this: " + err.Error(), Suggestion: copyAdvice})}
 	}
+	if isBinary(name, args.With["type"]) {
+		return s.loadBinary(name, args)
+	}
 	loader := loaderFor(name, args.With["type"])
 	if loader == api.LoaderNone {
-		problem := pluginsdk.Problem{
+		return unloadable(args, pluginsdk.Problem{
 			Message:    fmt.Sprintf("cannot import %s: it is not JavaScript, TypeScript, JSON or text", name),
-			Suggestion: `to get its text, add: with { type: "text" }`,
-		}
-		if args.PluginData == api.ResolveJSImportStatement {
-			return api.OnLoadResult{Errors: failure(problem)}
-		}
-		return api.OnLoadResult{Contents: new(throwing(problem))}
+			Suggestion: `to get its content, add: with { type: "text" }, or with { type: "bytes" }`,
+		})
 	}
 	var data []byte
 	if path.Ext(name) == ".jsonc" {
@@ -110,6 +109,14 @@ func (s *sources) load(args api.OnLoadArgs) api.OnLoadResult {
 		data = s.withOwnMapComment(name, data)
 	}
 	return api.OnLoadResult{Contents: new(string(data)), Loader: loader, ResolveDir: nowhere(args.Path)}
+}
+
+// unloadable fails the build for an import statement, and any other import when it runs.
+func unloadable(args api.OnLoadArgs, problem pluginsdk.Problem) api.OnLoadResult {
+	if args.PluginData == api.ResolveJSImportStatement {
+		return api.OnLoadResult{Errors: failure(problem)}
+	}
+	return api.OnLoadResult{Contents: new(throwing(problem))}
 }
 
 func loaderFor(name, attribute string) api.Loader {

@@ -23,7 +23,7 @@ const (
 		CustomEvent DOMException Event EventTarget File ReadableByteStreamController ReadableStream
 		ReadableStreamBYOBReader ReadableStreamBYOBRequest ReadableStreamDefaultController ReadableStreamDefaultReader
 		TextDecoder TextDecoderStream TextEncoder TextEncoderStream TransformStream TransformStreamDefaultController URL
-		URLSearchParams WritableStream WritableStreamDefaultController WritableStreamDefaultWriter atob btoa clearImmediate
+		URLSearchParams WebAssembly WritableStream WritableStreamDefaultController WritableStreamDefaultWriter atob btoa clearImmediate
 		clearInterval clearTimeout console crypto global performance queueMicrotask reportError self setImmediate
 		setInterval setTimeout structuredClone`
 )
@@ -51,7 +51,7 @@ func BenchmarkNew(b *testing.B) {
 
 // BenchmarkFirstUse reads one global of each large part, in a new realm.
 func BenchmarkFirstUse(b *testing.B) {
-	for _, name := range []string{"setTimeout", "console", "TextDecoder", "Buffer", "URL", "crypto", "EventTarget", "structuredClone", "ReadableStream", "DisposableStack"} {
+	for _, name := range []string{"setTimeout", "console", "TextDecoder", "Buffer", "URL", "crypto", "EventTarget", "structuredClone", "ReadableStream", "DisposableStack", "WebAssembly"} {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {

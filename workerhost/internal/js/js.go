@@ -7,6 +7,7 @@ import (
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/mathfn"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/regex"
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/wasm"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/web"
 )
 
@@ -25,6 +26,7 @@ func New(hooks realm.Hooks) *realm.Realm {
 
 	// The web platform.
 	web.Install(r)
+	wasm.Install(r)
 
 	// Intl and the toLocale methods.
 	intl.Install(r)

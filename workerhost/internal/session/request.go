@@ -45,7 +45,7 @@ func (s *Session) serve(frame wire.Frame) error {
 	open.bytes += size
 	go func() {
 		defer cancel()
-		reply, refusal := s.peer.Requested(ctx, c, request)
+		reply, refusal := s.answer(ctx, c, request)
 		if len(reply.Value)+len(reply.Data) > wire.MaxFrame-1024 {
 			refusal = &wire.Failure{Name: "Error", Message: fmt.Sprintf("%s: the answer is over the limit of %d MiB", request.Method, wire.MaxFrame>>20)}
 		}
@@ -60,6 +60,17 @@ func (s *Session) serve(frame wire.Frame) error {
 		}
 	}()
 	return nil
+}
+
+func (s *Session) answer(ctx context.Context, c *Call, request wire.Request) (wire.Reply, *wire.Failure) {
+	if request.Method != wire.StartMachineCode {
+		return s.peer.Requested(ctx, c, request)
+	}
+	// In a loop of machine code, a worker would not notice that the host is gone.
+	if err := s.process.Tether.Tie(s.PID()); err != nil {
+		return wire.Reply{}, &wire.Failure{Name: "Error", Message: "cannot start WebAssembly: " + err.Error()}
+	}
+	return wire.Reply{}, nil
 }
 
 func (s *Session) abort(id uint32) {

@@ -33,6 +33,8 @@ type watchdog struct {
 	starting atomic.Uint32
 	// stuck is set once the process must end.
 	stuck atomic.Bool
+	// starved is set once the worker runs machine code, which holds up ticks for as long as it likes.
+	starved atomic.Bool
 
 	mu             sync.Mutex
 	timer          *time.Timer
@@ -107,7 +109,11 @@ func (d *watchdog) fallsIdle() bool {
 	defer d.mu.Unlock()
 	now, running := time.Now(), !d.began.IsZero()
 	if running {
-		d.count(min(now.Sub(d.ticked), now.Sub(d.began), longestTick))
+		elapsed := min(now.Sub(d.ticked), now.Sub(d.began))
+		if !d.starved.Load() {
+			elapsed = min(elapsed, longestTick)
+		}
+		d.count(elapsed)
 	}
 	if !running && !d.busy {
 		d.awake = false

@@ -7,6 +7,8 @@ import (
 	"strconv"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/pluginhost/pluginhost/workerhost/internal/tether"
 )
 
 // Runtimes reserve far more than they touch (thread stacks, heaps), so the
@@ -14,28 +16,17 @@ import (
 const reserveFactor = 4
 
 // confine caps the group's data segments, and has the kernel kill the group
-// when this process ends, even by SIGKILL. Pdeathsig would reach the leader
-// only. Instead we hold both ends of a pipe whose "I/O is possible" signal is
-// SIGKILL to the group: whichever end closes first raises it on the other.
+// when this process ends, even by SIGKILL.
 func (g *group) confine(maxMemory int64) error {
 	reserve := uint64(maxMemory) * reserveFactor
 	// This fails if the program has exited already, or has a lower limit.
 	_ = unix.Prlimit(g.leader, unix.RLIMIT_DATA, &unix.Rlimit{Cur: reserve, Max: reserve}, nil)
 
-	var ends [2]int
-	if err := unix.Pipe2(ends[:], unix.O_CLOEXEC); err != nil {
-		return err
+	release, err := tether.Tie(g.leader)
+	if err == nil {
+		g.release = release
 	}
-	g.release = func() {
-		_ = unix.Close(ends[0])
-		_ = unix.Close(ends[1])
-	}
-	for _, end := range ends {
-		for _, setting := range [][2]int{{unix.F_SETOWN, -g.leader}, {unix.F_SETSIG, int(unix.SIGKILL)}, {unix.F_SETFL, unix.O_ASYNC}} {
-			_, _ = unix.FcntlInt(uintptr(end), setting[0], setting[1]) // an orderly end does not depend on it
-		}
-	}
-	return nil
+	return err
 }
 
 // members lists the session, which includes children that began a process

@@ -20,6 +20,8 @@ type Hooks struct {
 	Uncaught func(owner any, err error)
 	// Resumed is told when a promise reaction goes on with another owner's work.
 	Resumed func(owner any)
+	// Machine serves WebAssembly.
+	Machine Machine
 	// Waits is told when a timer is set.
 	Waits func()
 }
