@@ -20,7 +20,7 @@ const (
 		encodeURIComponent escape eval globalThis isFinite isNaN parseFloat parseInt undefined unescape`
 
 	platformGlobals = `AbortController AbortSignal Blob Buffer ByteLengthQueuingStrategy CountQueuingStrategy CryptoKey
-		CustomEvent DOMException Event EventTarget File ReadableByteStreamController ReadableStream
+		CustomEvent DOMException Event EventTarget File FormData Headers Request Response ReadableByteStreamController ReadableStream
 		ReadableStreamBYOBReader ReadableStreamBYOBRequest ReadableStreamDefaultController ReadableStreamDefaultReader
 		TextDecoder TextDecoderStream TextEncoder TextEncoderStream TransformStream TransformStreamDefaultController URL
 		URLSearchParams WebAssembly WritableStream WritableStreamDefaultController WritableStreamDefaultWriter atob btoa clearImmediate

@@ -27,6 +27,7 @@ var globals = []struct {
 	{"url", []string{"URL", "URLSearchParams"}},
 	{"crypto", []string{"crypto", "CryptoKey"}},
 	{"blob", []string{"Blob", "File"}},
+	{"fetch", []string{"Request", "Response", "Headers", "FormData"}},
 	{"clone", []string{"structuredClone"}},
 	{"streams", []string{
 		"ReadableStream", "ReadableStreamDefaultReader", "ReadableStreamDefaultController",
@@ -51,6 +52,7 @@ func Install(r *realm.Realm) {
 	realm.Must(global.Set("self", global))
 	realm.Must(global.Set("global", global))
 	r.Lazy(global, p.console, "console")
+	r.Provide("fetch", func() *goja.Object { return p.part("fetch") })
 	r.Provide("events", func() *goja.Object { return p.part("events") })
 	for _, group := range globals {
 		r.Lazy(global, func() *goja.Object { return p.part(group.part) }, group.names...)
@@ -87,6 +89,8 @@ func (p *platform) natives(part string) natives {
 		return natives{"parse": p.parseURL, "update": p.updateURL, "parseForm": p.parseForm, "escapeForm": p.escapeForm}
 	case "crypto":
 		return natives{"fillRandom": p.fillRandom, "uuid": p.uuid, "digest": p.digest, "hmac": p.hmac, "equal": p.equal}
+	case "fetch":
+		return natives{"toBytes": p.toBytes, "toText": p.toText, "href": p.href, "uuid": p.uuid, "parseMultipart": p.parseMultipart}
 	case "clone":
 		return natives{"kind": p.kind}
 	}

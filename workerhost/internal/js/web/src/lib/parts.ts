@@ -5,6 +5,7 @@ interface Parts {
   exception: typeof import("../exception");
   streams: typeof import("../streams");
   timers: typeof import("../timers");
+  url: typeof import("../url");
 }
 
 declare const native: { part<Name extends keyof Parts>(name: Name): Parts[Name] };
