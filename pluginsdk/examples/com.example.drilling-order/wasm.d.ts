@@ -1,0 +1,5 @@
+/** What `with { type: "bytes" }` gives. */
+declare module "*.wasm" {
+  const bytes: Uint8Array<ArrayBuffer>
+  export default bytes
+}
