@@ -4,17 +4,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pluginhost/pluginhost/assistant/catalog"
+	"github.com/pluginhost/pluginhost/assistant/content"
 	"github.com/pluginhost/pluginhost/internal/suggest"
 	"github.com/pluginhost/pluginhost/workerhost/addon"
 )
 
 func callCommand(a *app) *cobra.Command {
-	var approved bool
+	var options callOptions
 	command := &cobra.Command{
 		Use: "call TOOL [JSON | -]", Short: "Call a tool once, and print its result", Args: cobra.RangeArgs(1, 2),
 		Example:           `  sidecar call plugin_com_example_bolt_circle_bolt_circle '{"count":6,"diameter":80}'`,
@@ -24,25 +26,41 @@ func callCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.call(command.Context(), arguments[0], input, approved)
+			return a.call(command.Context(), arguments[0], input, options)
 		},
 	}
-	command.Flags().BoolVar(&approved, "yes", false, "approve this call of a write tool")
+	command.Flags().BoolVar(&options.approved, "yes", false, "approve this call of a write tool")
+	command.Flags().StringVar(&options.out, "out", "", "save the result's images and files in `DIR`")
+	_ = command.MarkFlagDirname("out") // the flag exists
 	return a.withLimits(command)
 }
 
-func (a *app) call(ctx context.Context, name string, input []byte, approved bool) error {
+type callOptions struct {
+	approved bool
+	out      string
+}
+
+func (a *app) call(ctx context.Context, name string, input []byte, options callOptions) error {
+	if options.out != "" {
+		if err := os.MkdirAll(options.out, 0o777); err != nil {
+			return refusal(fmt.Errorf("--out needs a folder: %w", err))
+		}
+	}
 	if err := a.extensions.LoadTool(ctx, name); err != nil {
 		return err
 	}
 	var rejection error
-	caller := catalog.Caller{Interface: "cli", Who: userName(), Approve: func(ctx context.Context, tool *catalog.Tool, arguments []byte) error {
-		if !approved {
+	var bar progressBar
+	wrote := false
+	caller := catalog.Caller{Interface: "cli", Who: userName(), OnProgress: bar.show, Approve: func(ctx context.Context, tool *catalog.Tool, arguments []byte) error {
+		if !options.approved {
 			rejection = askOnTerminal(ctx, tool, arguments)
 		}
+		wrote = rejection == nil
 		return rejection
 	}}
 	result, err := a.catalog.Call(ctx, caller, name, input)
+	bar.clear()
 	switch {
 	case err != nil:
 		return refusal(fmt.Errorf("%w: %s", err, a.hintFor(name, caller)))
@@ -51,10 +69,35 @@ func (a *app) call(ctx context.Context, name string, input []byte, approved bool
 	case rejection != nil:
 		return refusal(rejection)
 	}
-	if err := printRawJSON(result.JSON); err != nil || result.Outcome == catalog.OK {
+	saveErr := keepAttachments(attachmentsOf(result), options.out, wrote)
+	if err := errors.Join(printResult(result), saveErr); err != nil || result.Outcome == catalog.OK {
 		return err
 	}
 	return errReported
+}
+
+// keepAttachments saves images and files in out. A write cannot just be run
+// again, so its own go to a temporary folder if there is no other place.
+func keepAttachments(items []content.Item, out string, wrote bool) (err error) {
+	if len(items) == 0 {
+		return nil
+	}
+	if out != "" {
+		if err = saveAll(out, items); err == nil {
+			return nil
+		}
+	}
+	if !wrote {
+		if err == nil {
+			say("The result has images or files: --out DIR saves them.")
+		}
+		return err
+	}
+	spare, spareErr := os.MkdirTemp("", "sidecar-result-")
+	if spareErr == nil {
+		spareErr = saveAll(spare, items)
+	}
+	return errors.Join(err, spareErr)
 }
 
 func (a *app) hintFor(unknownTool string, caller catalog.Caller) string {

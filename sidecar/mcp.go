@@ -1,8 +1,10 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -11,18 +13,32 @@ import (
 )
 
 func mcpCommand(a *app) *cobra.Command {
-	return a.withLimits(&cobra.Command{
+	command := &cobra.Command{
 		Use: "mcp", Short: "Offer the tools to an MCP client on stdio", Args: cobra.NoArgs,
-		Example: "  claude mcp add sidecar -- sidecar mcp",
-		RunE: func(command *cobra.Command, _ []string) error {
-			// A client that has gone is then an error to write, and plugins still get their cleanup.
-			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-			if err := a.extensions.LoadAndWatch(command.Context()); err != nil {
-				return err
-			}
-			in, restore := pollableStdin()
-			defer restore()
-			return mcpbridge.ServeStdio(command.Context(), a.catalog, version(), in, os.Stdout)
-		},
-	})
+		Example: "  claude mcp add sidecar -- sidecar mcp --writes ask",
+	}
+	chosenTools := addToolsFlag(command.Flags())
+	writes := command.Flags().String("writes", "", "offer write tools too: `HOW` is ask, to ask you before each call, or client, if the client does that itself")
+	choices := []string{string(mcpbridge.AskForWrites), string(mcpbridge.ClientConfirmsWrites)}
+	_ = command.RegisterFlagCompletionFunc("writes", cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		if *writes != "" && !slices.Contains(choices, *writes) {
+			return refusal(fmt.Errorf(`--writes %q: give "ask", or "client" for a client that confirms each call itself`, *writes))
+		}
+		tools, err := chosenTools()
+		if err != nil {
+			return err
+		}
+		// A client that has gone is then an error to write, and plugins still get their cleanup.
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+		if err := a.extensions.LoadAndWatch(command.Context()); err != nil {
+			return err
+		}
+		a.warnOfIdleGlobs(tools)
+		in, restore := pollableStdin()
+		defer restore()
+		config := mcpbridge.StdioConfig{Catalog: a.catalog, Version: version(), Tools: tools, Writes: mcpbridge.Writes(*writes)}
+		return mcpbridge.ServeStdio(command.Context(), config, in, os.Stdout)
+	}
+	return a.withLimits(command)
 }

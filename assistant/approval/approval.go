@@ -10,7 +10,8 @@ import (
 	"github.com/google/uuid"
 )
 
-const timeout = 5 * time.Minute
+// Timeout is how long a question stays open.
+const Timeout = 5 * time.Minute
 
 // Decision is a person's answer.
 type Decision string
@@ -57,7 +58,7 @@ type OpenQuestions struct {
 // answer, five minutes pass or ctx ends. It returns nil only for an approval.
 // show may itself call Reply.
 func (q *OpenQuestions) Ask(ctx context.Context, sessionID string, show func(Question)) error {
-	question := Question{ID: uuid.NewString(), ExpiresAt: time.Now().Add(timeout)}
+	question := Question{ID: uuid.NewString(), ExpiresAt: time.Now().Add(Timeout)}
 	at, answer := key{sessionID, question.ID}, waiting{question.ExpiresAt, make(chan bool, 1)}
 	q.open.Store(at, answer)
 	show(question)

@@ -2,15 +2,18 @@ package mcpbridge
 
 import (
 	"bytes"
+	"context"
+	"maps"
 	"slices"
 	"sync"
+	"weak"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/pluginhost/pluginhost/assistant/catalog"
+	"github.com/pluginhost/pluginhost/assistant/content"
 	"github.com/pluginhost/pluginhost/assistant/internal/simplify"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 )
@@ -18,13 +21,10 @@ import (
 // maxSchemaDepth keeps the list within what clients parse; Rust's serde stops at 128.
 const maxSchemaDepth = 100
 
-// toolList answers tools/list. It describes a tool when it is first asked for, and once.
+// toolList describes a tool when it is first asked for, and once. The zero value is ready.
 type toolList struct {
-	tools  *catalog.Catalog
-	caller catalog.Caller
-
 	mu      sync.Mutex
-	entries map[*catalog.Tool]*listedTool
+	entries map[string]*listedTool
 }
 
 type listResult struct {
@@ -42,32 +42,54 @@ type listedTool struct {
 		Idempotent  bool `json:"idempotentHint"`
 		OpenWorld   bool `json:"openWorldHint"`
 	} `json:"annotations"`
+
+	// of is weak, so that an entry does not keep a replaced plugin's code in memory.
+	of weak.Pointer[catalog.Tool]
 }
 
-// answer lists every tool on one page, because many clients never ask for a second.
-func (l *toolList) answer(request *mcp.ListToolsRequest) (mcp.Result, error) {
+// listTools lists every tool on one page, because many clients never ask for a second.
+func (b *bridge) listTools(ctx context.Context, from client, request *mcp.ListToolsRequest) (mcp.Result, error) {
 	if request.Params != nil && request.Params.Cursor != "" {
-		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "unknown cursor: the list has one page"}
+		return nil, invalidParams("unknown cursor: the list has one page")
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	tools, _ := l.tools.List(l.caller)
-	result := &listResult{Tools: make([]*listedTool, len(tools))}
+	tools, _ := b.tools.List(from.caller(request.ClientCapabilities, nil))
+	result, size := &listResult{Tools: make([]*listedTool, len(tools))}, 0
 	result.CacheScope = "private"
-	entries := make(map[*catalog.Tool]*listedTool, len(tools))
 	for i, tool := range tools {
-		entry := l.entries[tool]
-		if entry == nil {
-			entry = describe(tool)
-		}
-		entries[tool], result.Tools[i] = entry, entry
+		entry := b.list.entry(tool)
+		result.Tools[i] = entry
+		size += len(entry.Description) + len(entry.InputSchema)
 	}
-	l.entries = entries
+	b.list.prune(b.tools)
+	if err := from.makeRoom(ctx, size); err != nil {
+		return nil, err
+	}
 	return result, nil
 }
 
+func (l *toolList) entry(tool *catalog.Tool) *listedTool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	entry := l.entries[tool.Name]
+	if entry == nil || entry.of != weak.Make(tool) {
+		if l.entries == nil {
+			l.entries = map[string]*listedTool{}
+		}
+		entry = describe(tool)
+		l.entries[tool.Name] = entry
+	}
+	return entry
+}
+
+// prune forgets the tools that have left the catalog.
+func (l *toolList) prune(tools *catalog.Catalog) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	maps.DeleteFunc(l.entries, func(name string, _ *listedTool) bool { return tools.Lookup(name) == nil })
+}
+
 func describe(tool *catalog.Tool) *listedTool {
-	entry := &listedTool{Name: tool.Alias(), Description: tool.Description, InputSchema: inputSchema(tool)}
+	entry := &listedTool{Name: tool.Alias(), Description: tool.Description, InputSchema: withUsableHeaders(content.WellFormed(inputSchema(tool))), of: weak.Make(tool)}
 	hints := &entry.Annotations
 	hints.ReadOnly = tool.Kind == pluginsdk.Read
 	hints.Destructive, hints.Idempotent, hints.OpenWorld = tool.Hints.Destructive, tool.Hints.Idempotent, tool.Hints.OpenWorld

@@ -3,19 +3,25 @@ package mcpbridge
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"sync"
+	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"golang.org/x/sync/semaphore"
+)
+
+// A client may have this many requests unanswered, of this size together.
+const (
+	maxOwed      = 1024
+	maxOwedBytes = 2 * maxMessage
 )
 
 var (
+	errCrowded  = errors.New("too many requests are under way: wait for their answers, and send this one again")
 	errIDInUse  = errors.New("a request under way has the same id")
 	errDraining = errors.New("the sidecar is shutting down")
 )
@@ -23,36 +29,90 @@ var (
 // outbox writes the stdio transport's lines, and knows which answers it still owes.
 type outbox struct {
 	writing sync.Mutex
-	out     io.Writer
+	out     watchedWriter
+	backlog backlog
 
 	drained chan struct{} // closed once nothing more will be written
 	finish  func()
 
-	mu       sync.Mutex
-	owed     map[jsonrpc.ID]call
-	unsent   int // counts a call until its answer is written, a little longer than owed does
-	draining bool
-	failure  error
+	answered chan struct{} // signals that an answer has been written
+
+	mu   sync.Mutex
+	owed map[jsonrpc.ID]*call
+	// unsent and unsentBytes count a request until its answer is written, a little longer than owed does.
+	unsent, unsentBytes int
+	crowded             bool // waiting for room has been in vain, and no answer has gone out since
+	draining            bool
+	failure             error
 }
 
+// call is a request that is owed an answer, and its link to the client.
 type call struct {
+	*outbox
+	size      int
+	seat      seat
 	batch     *batch
 	cancelled bool
+	// toldOfCancel is set once the SDK has been given the client's cancellation.
+	toldOfCancel bool
+}
+
+func (*call) canSend() bool            { return true }
+func (*call) keepAlive()               {}
+func (c *call) ended() <-chan struct{} { return c.drained }
+
+func (c *call) makeRoom(ctx context.Context, size int) error {
+	if c.batch != nil {
+		return c.backlog.enter(ctx, &c.batch.seat, int64(size))
+	}
+	return c.backlog.enter(ctx, &c.seat, int64(size))
 }
 
 // batch gathers the answers that go out as one array.
 type batch struct {
 	unanswered int
 	answers    [][]byte
+	seat       seat
 }
 
 func newOutbox(out io.Writer) *outbox {
 	drained := make(chan struct{})
-	return &outbox{out: out, owed: map[jsonrpc.ID]call{}, drained: drained, finish: sync.OnceFunc(func() { close(drained) })}
+	o := &outbox{
+		out: watchedWriter{to: out}, owed: map[jsonrpc.ID]*call{},
+		answered: make(chan struct{}, 1), drained: drained, finish: sync.OnceFunc(func() { close(drained) }),
+	}
+	o.backlog.out, o.backlog.room = &o.out, semaphore.NewWeighted(roomSize)
+	return o
+}
+
+// awaitRoom holds a flood back while answers go out. If none does for a while,
+// it refuses, so that a cancellation or an approval further on is still read.
+func (o *outbox) awaitRoom(size int) error {
+	for {
+		o.mu.Lock()
+		room, crowded := o.unsent < maxOwed && o.unsentBytes+size <= maxOwedBytes, o.crowded
+		o.mu.Unlock()
+		switch {
+		case room:
+			return nil
+		case crowded:
+			return errCrowded
+		}
+		select {
+		case <-o.answered:
+		case <-o.drained:
+			return errDraining
+		case <-time.After(2 * stallTime):
+			// A client that is only slow to read loses nothing.
+			o.mu.Lock()
+			o.crowded = o.out.stalledFor() == 0
+			o.mu.Unlock()
+		}
+	}
 }
 
 // expect notes that a call is owed an answer.
-func (o *outbox) expect(id jsonrpc.ID, group *batch) error {
+func (o *outbox) expect(id jsonrpc.ID, size int, group *batch) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if _, taken := o.owed[id]; taken {
@@ -61,8 +121,9 @@ func (o *outbox) expect(id jsonrpc.ID, group *batch) error {
 	if o.draining {
 		return errDraining
 	}
-	o.owed[id] = call{batch: group}
+	o.owed[id] = &call{outbox: o, size: size, batch: group}
 	o.unsent++
+	o.unsentBytes += size
 	if group != nil {
 		group.unanswered++
 	}
@@ -74,8 +135,14 @@ func (o *outbox) DropResponse(id jsonrpc.ID) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if owed, ok := o.owed[id]; ok {
-		o.owed[id] = call{batch: owed.batch, cancelled: true}
+		owed.cancelled = true
 	}
+}
+
+func (o *outbox) lookup(id jsonrpc.ID) *call {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.owed[id]
 }
 
 func (o *outbox) Write(_ context.Context, message jsonrpc.Message) error {
@@ -89,33 +156,48 @@ func (o *outbox) Write(_ context.Context, message jsonrpc.Message) error {
 	answered := o.owed[response.ID]
 	delete(o.owed, response.ID)
 	o.mu.Unlock()
+	if answered == nil {
+		return err
+	}
 	if answered.cancelled {
 		line = nil
 	}
 	if answered.batch != nil {
-		line = o.settle(answered.batch, line)
+		o.settle(answered.batch, line)
+	} else {
+		o.send(line)
+		o.backlog.leave(&answered.seat)
 	}
-	o.send(line)
 
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	select {
+	case o.answered <- struct{}{}:
+	default:
+	}
+	o.unsentBytes, o.crowded = o.unsentBytes-answered.size, false
 	if o.unsent--; o.unsent == 0 && o.draining {
 		o.finish()
 	}
 	return err
 }
 
-// settle adds an answer, or none, to a batch. After the last it returns the batch's line.
-func (o *outbox) settle(group *batch, answer []byte) []byte {
+// settle adds an answer, or none, to a batch. After the last it writes the batch's line.
+func (o *outbox) settle(group *batch, answer []byte) {
 	o.mu.Lock()
-	defer o.mu.Unlock()
 	if answer != nil {
 		group.answers = append(group.answers, answer)
 	}
-	if group.unanswered--; group.unanswered > 0 || len(group.answers) == 0 {
-		return nil
+	group.unanswered--
+	complete := group.unanswered == 0
+	o.mu.Unlock()
+	if !complete {
+		return
 	}
-	return slices.Concat([]byte("["), bytes.Join(group.answers, []byte(",")), []byte("]"))
+	if len(group.answers) > 0 {
+		o.send(slices.Concat([]byte("["), bytes.Join(group.answers, []byte(",")), []byte("]")))
+	}
+	o.backlog.leave(&group.seat)
 }
 
 // send writes a line, unless it is nil.
@@ -139,6 +221,24 @@ func (o *outbox) drain() {
 	}
 }
 
+// awaitDrain blocks until nothing more will be written. Once stopped is closed, it gives up on a client that does not read.
+func (o *outbox) awaitDrain(stopped <-chan struct{}) error {
+	select {
+	case <-o.drained:
+	case <-stopped:
+	}
+	for tick := time.Tick(stallTime / 4); ; {
+		select {
+		case <-o.drained:
+			return o.err()
+		case <-tick:
+			if o.out.stalledFor() > 2*stallTime {
+				o.fail(errors.New("the MCP client has stopped reading, so its last answers were dropped"))
+			}
+		}
+	}
+}
+
 func (o *outbox) fail(err error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -150,49 +250,4 @@ func (o *outbox) err() error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	return o.failure
-}
-
-// encode is jsonrpc.EncodeMessage, without a second scan of a result that the SDK has just encoded.
-func encode(message jsonrpc.Message) ([]byte, error) {
-	response, ok := message.(*jsonrpc.Response)
-	if !ok || response.Error != nil {
-		return jsonrpc.EncodeMessage(message)
-	}
-	line := append(make([]byte, 0, len(response.Result)+96), `{"jsonrpc":"2.0","id":`...)
-	switch id := response.ID.Raw().(type) {
-	case int64:
-		line = strconv.AppendInt(line, id, 10)
-	case string:
-		line, _ = jsontext.AppendQuote(line, id) // it fails only to say that it replaced invalid UTF-8
-	}
-	return append(append(append(line, `,"result":`...), response.Result...), '}'), nil
-}
-
-// refusal is the answer to a message that never reaches the SDK. A nil id is null.
-func refusal(id any, code int64, reason error) []byte {
-	line, _ := json.Marshal(map[string]any{"jsonrpc": "2.0", "id": id, "error": jsonrpc.Error{Code: code, Message: reason.Error()}})
-	return line
-}
-
-// leadingID finds the id of a broken message if it comes before the damage, so
-// that the client need not wait for an answer in vain.
-func leadingID(data []byte) any {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(data))
-	if open, err := decoder.ReadToken(); err != nil || open.Kind() != '{' {
-		return nil
-	}
-	for {
-		name, err := decoder.ReadToken()
-		if err != nil || name.Kind() != '"' {
-			return nil
-		}
-		isID := name.String() == "id"
-		value, err := decoder.ReadValue()
-		if err != nil {
-			return nil
-		}
-		if isID && (value.Kind() == '"' || value.Kind() == '0') {
-			return json.RawMessage(value)
-		}
-	}
 }

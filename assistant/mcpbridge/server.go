@@ -8,6 +8,7 @@ package mcpbridge
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -23,60 +24,88 @@ const (
 	firstSessionless = "2026-07-28"
 )
 
-type whoKey struct{}
+var errClientLeft = errors.New("the client has left")
 
-func whoIn(ctx context.Context) string {
-	who, _ := ctx.Value(whoKey{}).(string)
-	return who
+// bridge is what both transports share.
+type bridge struct {
+	*mcp.Server
+	running   context.Context
+	tools     *catalog.Catalog
+	list      toolList
+	questions *questions
+	// clientOf reports false if the request's sender has already left.
+	clientOf func(mcp.Request) (client, bool)
 }
 
-// newServer returns a server that follows the catalog until running ends. Its
-// caller has no way to approve, so the catalog keeps write tools from it.
-func newServer(running context.Context, tools *catalog.Catalog, version string, asksForAddons bool) *mcp.Server {
-	server := mcp.NewServer(&mcp.Implementation{Name: "sidecar", Version: version}, &mcp.ServerOptions{
+// newBridge returns a server that lasts until running ends.
+func newBridge(running context.Context, tools *catalog.Catalog, version string, open *questions, clientOf func(mcp.Request) (client, bool)) *bridge {
+	b := &bridge{running: running, tools: tools, questions: open, clientOf: clientOf}
+	b.Server = mcp.NewServer(&mcp.Implementation{Name: "sidecar", Version: version}, &mcp.ServerOptions{
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
 	})
-	anyone := catalog.Caller{Interface: "mcp", AsksForAddons: asksForAddons}
-	list := &toolList{tools: tools, caller: anyone}
-	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+	b.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
-			switch request := request.(type) {
-			case *mcp.CallToolRequest:
-				caller := anyone
-				caller.Who = whoIn(ctx)
-				return callTool(ctx, tools, caller, request)
-			case *mcp.ListToolsRequest:
-				return list.answer(request)
-			case *mcp.SubscriptionsListenRequest:
-				// A subscription never ends by itself, and would hold up a shutdown.
-				listening, stop := endingWith(ctx, running)
-				defer stop()
-				return next(listening, method, request)
-			}
-			return next(ctx, method, request)
+			return b.answer(ctx, method, request, next)
 		}
 	})
-	listed, changed := tools.List(anyone)
+	return b
+}
+
+func (b *bridge) answer(ctx context.Context, method string, request mcp.Request, next mcp.MethodHandler) (mcp.Result, error) {
+	if !request.GetID().IsValid() {
+		return next(ctx, method, request)
+	}
+	from, ok := b.clientOf(request)
+	if !ok {
+		return nil, errClientLeft
+	}
+	switch request := request.(type) {
+	case *mcp.CallToolRequest:
+		return b.callTool(ctx, from, request)
+	case *mcp.ListToolsRequest:
+		return b.listTools(ctx, from, request)
+	case *mcp.SubscriptionsListenRequest:
+		// A subscription never ends by itself, and would hold up a shutdown.
+		listening, stop := endingWith(ctx, b.running)
+		defer stop()
+		return next(listening, method, request)
+	}
+	result, err := next(ctx, method, request)
+	if err != nil {
+		return nil, err
+	}
+	switch result := result.(type) {
+	case *mcp.InitializeResult:
+		capabilities := request.GetParams().(*mcp.InitializeParams).Capabilities
+		if !from.startedUs && request.GetSession().ID() == "" {
+			// With no session, nothing of the client is remembered and nothing can be sent to it.
+			capabilities, result.Capabilities.Tools = nil, &mcp.ToolCapabilities{}
+		}
+		result.Instructions = from.instructions(b.tools, capabilities)
+	case *mcp.DiscoverResult:
+		result.Instructions = from.instructions(b.tools, request.(*mcp.ServerRequest[*mcp.DiscoverParams]).ClientCapabilities())
+		result.CacheScope = "private"
+	}
+	return result, nil
+}
+
+// announceChanges sends list_changed whenever the tools that a caller reaches change, until the bridge ends.
+func (b *bridge) announceChanges(caller catalog.Caller) {
+	listed, changed := b.tools.List(caller)
 	go func() {
 		for {
 			select {
-			case <-running.Done():
+			case <-b.running.Done():
 				return
 			case <-changed:
 			}
 			before := listed
-			if listed, changed = tools.List(anyone); !slices.Equal(before, listed) {
-				announceChange(server)
+			if listed, changed = b.tools.List(caller); !slices.Equal(before, listed) {
+				// Adding a tool is the SDK's only way to reach clients of every version. This one is never listed or called.
+				b.AddTool(&mcp.Tool{Name: "changed", InputSchema: json.RawMessage(`{"type":"object"}`)}, nil)
 			}
 		}
 	}()
-	return server
-}
-
-// announceChange sends list_changed. Adding a tool is the SDK's only way to
-// reach clients of every version; this one is never listed or called.
-func announceChange(server *mcp.Server) {
-	server.AddTool(&mcp.Tool{Name: "changed", InputSchema: json.RawMessage(`{"type":"object"}`)}, nil)
 }
 
 // endingWith returns a context that ends with either of two.
@@ -86,39 +115,17 @@ func endingWith(ctx, other context.Context) (context.Context, func()) {
 	return ctx, func() { stop(); cancel() }
 }
 
-// callResult is the wire form of mcp.CallToolResult, whose nested marshalers
-// would scan a result three times more.
-type callResult struct {
-	mcp.ResultBase
-	ResultType        string          `json:"resultType,omitempty"`
-	Content           [1]textContent  `json:"content"`
-	StructuredContent json.RawMessage `json:"structuredContent,omitempty"`
-	IsError           bool            `json:"isError,omitempty"`
+func invalidParams(message string) error {
+	return &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: message}
 }
 
-type textContent struct {
-	Type string `json:"type"`
-	Text string `json:"text"`
-}
-
-func callTool(ctx context.Context, tools *catalog.Catalog, caller catalog.Caller, request *mcp.CallToolRequest) (mcp.Result, error) {
-	name, arguments := request.Params.Name, request.Params.Arguments
-	if string(arguments) == "null" {
-		arguments = nil
-	}
-	tool := tools.Lookup(name)
-	result, err := tools.Call(ctx, caller, name, arguments)
-	if err != nil {
-		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: err.Error()}
-	}
-	answer := &callResult{Content: [1]textContent{{"text", string(result.JSON)}}, IsError: result.Outcome != catalog.OK}
-	if result.JSON[0] == '{' {
-		answer.StructuredContent = result.JSON
-	} else if tool != nil && tool.Origin == catalog.Addon {
-		answer.StructuredContent = slices.Concat([]byte(`{"result":`), result.JSON, []byte(`}`))
-	}
-	if version, _ := request.Params.Meta[mcp.MetaKeyProtocolVersion].(string); version >= firstSessionless {
-		answer.ResultType = "complete"
-	}
-	return answer, nil
+// message encodes a request of ours, or with no id a notification.
+func message(id, method string, params any) []byte {
+	encoded, _ := json.Marshal(struct { // our own parameters always encode
+		Version string `json:"jsonrpc"`
+		ID      string `json:"id,omitempty"`
+		Method  string `json:"method"`
+		Params  any    `json:"params"`
+	}{"2.0", id, method, params})
+	return encoded
 }

@@ -17,7 +17,7 @@ func request(ctx context.Context, h *Handler, method, who, session, body string)
 	r := httptest.NewRequestWithContext(ctx, method, "/mcp", strings.NewReader(body))
 	r.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"*/*"}, "Mcp-Session-Id": {session}}
 	w := httptest.NewRecorder()
-	h.Serve(w, r, who)
+	h.Serve(w, r, Access{Who: who})
 	return w
 }
 

@@ -3,31 +3,52 @@ package mcpbridge
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/pluginhost/pluginhost/assistant/catalog"
+	"github.com/pluginhost/pluginhost/assistant/policy"
 	"github.com/pluginhost/pluginhost/internal/plaintext"
 )
 
-// ServeStdio offers the read tools, and every tool of an add-on, to the client
-// that started this process. It blocks until in or ctx ends and the calls under
-// way are answered. They are cancelled instead when both have ended, or when
-// nobody reads out any more. A read of in may outlast it.
-func ServeStdio(ctx context.Context, tools *catalog.Catalog, version string, in io.Reader, out io.Writer) error {
+// StdioConfig configures ServeStdio.
+type StdioConfig struct {
+	Catalog *catalog.Catalog
+	// Version is the sidecar's, as clients see it.
+	Version string
+	Tools   policy.Selection
+	Writes  Writes
+}
+
+const stdioUser = "stdio"
+
+// ServeStdio offers tools to the client that started this process. It blocks
+// until in or ctx ends and the calls under way are answered. They are cancelled
+// instead when both have ended, or when nobody reads out any more. A read of in may outlast it.
+func ServeStdio(ctx context.Context, config StdioConfig, in io.Reader, out io.Writer) error {
 	running, stop := context.WithCancel(ctx)
 	defer stop()
 	conn := &lineConn{in: bufio.NewReaderSize(in, 64<<10), outbox: newOutbox(out), inputEnded: stop, stopped: ctx.Done()}
 	context.AfterFunc(running, conn.drain)
-	session, err := newServer(running, tools, version, true).Connect(context.WithValue(context.WithoutCancel(ctx), whoKey{}, "stdio"), conn, nil)
+	user := client{Access: Access{Who: stdioUser, Tools: config.Tools, Writes: config.Writes}, startedUs: true}
+	server := newBridge(running, config.Catalog, config.Version, &conn.questions, func(request mcp.Request) (client, bool) {
+		owed := conn.lookup(request.GetID())
+		return client{Access: user.Access, link: owed, startedUs: true}, owed != nil
+	})
+	server.announceChanges(user.caller(func() *mcp.ClientCapabilities {
+		return &mcp.ClientCapabilities{Elicitation: &mcp.ElicitationCapabilities{}} // it may yet turn out to ask
+	}, nil))
+	session, err := server.Connect(context.WithoutCancel(ctx), conn, nil)
 	if err != nil {
 		return err
 	}
@@ -35,8 +56,7 @@ func ServeStdio(ctx context.Context, tools *catalog.Catalog, version string, in 
 		_ = session.Wait() // conn holds the error
 		conn.finish()
 	}()
-	<-conn.drained
-	return conn.err()
+	return conn.awaitDrain(ctx.Done())
 }
 
 // lineConn is MCP's stdio transport: one JSON-RPC message, or batch, a line.
@@ -44,10 +64,12 @@ func ServeStdio(ctx context.Context, tools *catalog.Catalog, version string, in 
 // under way when its input ends.
 type lineConn struct {
 	*outbox
-	in         *bufio.Reader
-	queue      []jsonrpc.Message // read, and not yet handed to the SDK
-	inputEnded func()
-	stopped    <-chan struct{}
+	in          *bufio.Reader
+	queue       []jsonrpc.Message // read, and not yet handed to the SDK
+	inputEnded  func()
+	stopped     <-chan struct{}
+	questions   questions
+	initialized bool
 }
 
 func (c *lineConn) Connect(context.Context) (mcp.Connection, error) { return c, nil }
@@ -60,7 +82,7 @@ func (c *lineConn) Read(context.Context) (jsonrpc.Message, error) {
 	for len(c.queue) == 0 {
 		line, err := c.readLine()
 		switch {
-		case errors.Is(err, errLineTooLong):
+		case errors.Is(err, errTooLong):
 			c.send(refusal(leadingID(line), jsonrpc.CodeInvalidRequest, err))
 		case len(line) > 0:
 			c.accept(line)
@@ -81,7 +103,7 @@ func (c *lineConn) Read(context.Context) (jsonrpc.Message, error) {
 // awaitAnswers waits as long as the answers are wanted. A script closes our
 // input and reads on. A client that quits closes both ends, or follows with a signal.
 func (c *lineConn) awaitAnswers() {
-	for tick := time.Tick(100 * time.Millisecond); !readerGone(c.out); {
+	for tick := time.Tick(100 * time.Millisecond); !readerGone(c.out.to); {
 		select {
 		case <-c.drained:
 			return
@@ -91,8 +113,6 @@ func (c *lineConn) awaitAnswers() {
 		}
 	}
 }
-
-var errLineTooLong = errors.New("the message is over the limit of 16 MiB")
 
 // readLine returns the next line, trimmed, and valid until the next call. Of
 // one that is too long, it returns the start.
@@ -106,7 +126,7 @@ func (c *lineConn) readLine() ([]byte, error) {
 			}
 		}
 		if line = long.Bytes(); len(line) > maxMessage {
-			return line, errLineTooLong
+			return line, errTooLong
 		}
 	}
 	return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))), err
@@ -114,31 +134,48 @@ func (c *lineConn) readLine() ([]byte, error) {
 
 // accept queues a line's messages, and answers for those that are not valid.
 func (c *lineConn) accept(line []byte) {
-	var members []json.RawMessage
-	if line[0] != '[' || json.Unmarshal(line, &members) != nil || len(members) == 0 {
+	// The SDK would ignore whatever follows the first value.
+	if !isJSON(line) {
+		c.send(refusal(nil, jsonrpc.CodeParseError, errors.New("the line is not valid JSON: send one JSON-RPC message a line")))
+		return
+	}
+	if line[0] != '[' {
 		c.send(c.acceptMessage(line, nil))
 		return
 	}
-	group := &batch{unanswered: 1} // held open until all its calls are counted
+	members, err := splitBatch(line)
+	if len(members) == 0 {
+		c.send(refusal(nil, jsonrpc.CodeInvalidRequest, cmp.Or(err, errors.New("the batch is empty"))))
+		return
+	}
+	group := &batch{unanswered: 1, seat: seat{isBatch: true}} // held open until all its calls are counted
 	for _, member := range members {
 		if refused := c.acceptMessage(member, group); refused != nil {
 			group.answers = append(group.answers, refused) // no lock: the SDK has none of its calls yet
 		}
 	}
-	c.send(c.settle(group, nil))
+	c.settle(group, nil)
 }
 
 func (c *lineConn) acceptMessage(data []byte, group *batch) (refused []byte) {
-	// The SDK would ignore whatever follows the first value.
-	if !jsontext.Value(data).IsValid(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)) {
-		return refusal(leadingID(data), jsonrpc.CodeParseError, errors.New("the line is not valid JSON: send one JSON-RPC message a line"))
-	}
 	message, err := jsonrpc.DecodeMessage(data)
 	if err != nil {
 		return refusal(leadingID(data), jsonrpc.CodeInvalidRequest, fmt.Errorf("not a JSON-RPC 2.0 message: %s", plaintext.Cut(err.Error(), 200)))
 	}
-	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
-		if err := c.expect(request.ID, group); errors.Is(err, errIDInUse) {
+	request, ok := message.(*jsonrpc.Request)
+	switch {
+	case !ok:
+		c.questions.answer(asker{who: stdioUser}, message.(*jsonrpc.Response))
+		return nil
+	case !request.IsCall():
+		if !c.matters(request) {
+			return nil
+		}
+	default:
+		if err = c.awaitRoom(len(data)); err == nil {
+			err = c.expect(request.ID, len(data), group)
+		}
+		if errors.Is(err, errIDInUse) {
 			return refusal(nil, jsonrpc.CodeInvalidRequest, err) // the id would name the earlier call
 		} else if err != nil {
 			return refusal(request.ID.Raw(), jsonrpc.CodeInternalError, err)
@@ -146,4 +183,30 @@ func (c *lineConn) acceptMessage(data []byte, group *batch) (refused []byte) {
 	}
 	c.queue = append(c.queue, message)
 	return nil
+}
+
+// matters lets through the notifications that change something. The SDK would queue a flood of the others without bound.
+func (c *lineConn) matters(notification *jsonrpc.Request) (first bool) {
+	switch notification.Method {
+	case "notifications/initialized":
+		first, c.initialized = !c.initialized, true
+	case "notifications/cancelled":
+		var params struct {
+			ID jsontext.Value `json:"requestId"`
+		}
+		_ = json.Unmarshal(notification.Params, &params, anyText...) // then it names no request
+		if owed := c.lookup(parseID(params.ID)); owed != nil {
+			first, owed.toldOfCancel = !owed.toldOfCancel, true
+		}
+	}
+	return first
+}
+
+// parseID reads an id just as the SDK reads that of a request. What is no id gives the zero ID.
+func parseID(id jsontext.Value) jsonrpc.ID {
+	message, _ := jsonrpc.DecodeMessage(slices.Concat([]byte(`{"jsonrpc":"2.0","method":"-","id":`), id, []byte(`}`)))
+	if request, ok := message.(*jsonrpc.Request); ok {
+		return request.ID
+	}
+	return jsonrpc.ID{}
 }

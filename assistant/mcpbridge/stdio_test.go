@@ -34,12 +34,16 @@ type pipe struct {
 }
 
 func openPipe(t testing.TB, tools *catalog.Catalog) *pipe {
+	return openPipeWith(t, StdioConfig{Catalog: tools}, initialize)
+}
+
+func openPipeWith(t testing.TB, config StdioConfig, initialize string) *pipe {
 	serverIn, in := io.Pipe()
 	out, serverOut := io.Pipe()
 	ctx, stop := context.WithCancel(t.Context())
 	p := &pipe{t, in, bufio.NewReader(out), stop, make(chan error, 1)}
 	go func() {
-		p.served <- ServeStdio(ctx, tools, "1", serverIn, serverOut)
+		p.served <- ServeStdio(ctx, config, serverIn, serverOut)
 		serverOut.Close()
 	}()
 	t.Cleanup(func() { in.Close(); out.Close() })
@@ -94,7 +98,7 @@ func TestResults(t *testing.T) {
 		callLine(1, "echo", `{"n":12345678901234567890.10}`):                      `"result":{"content":[{"type":"text","text":"{\"n\":12345678901234567890.10}"}],"structuredContent":{"n":12345678901234567890.10}}}`,
 		callLine(`"a\"b"`, "echo", `null`):                                        `"id":"a\"b","result":{"content":[{"type":"text","text":"{}"}]`,
 		`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"echo"}}`: `"structuredContent":{}`,
-		callLine(1, "list", `{}`):                                                 `"text":"[1]"}]}}`,
+		callLine(1, "list", `{}`):                                                 `"text":"[1]"}],"structuredContent":{"result":[1]}}}`,
 		callLine(1, "addon", `{}`):                                                `"structuredContent":{"result":[1]}`,
 		callLine(1, "fail", `{}`):                                                 `"structuredContent":{"ok":false,"error":"no"},"isError":true`,
 		callLine(1, "changed", `{}`):                                              `"code":-32602`,
@@ -107,12 +111,14 @@ func TestResults(t *testing.T) {
 
 func TestABadLineIsAnsweredAndTheSessionGoesOn(t *testing.T) {
 	p := openPipe(t, tooltest.Catalog(tooltest.Echo("echo", pluginsdk.Read)))
+	const noID = `{"jsonrpc":"2.0","error"`
 	for _, test := range [][3]string{
-		{`hello`, `"code":-32700`, `"id":null`},
-		{`{"jsonrpc":"2.0","id":7,"method":"pi`, `"code":-32700`, `"id":7`},
-		{`{"jsonrpc":"2.0","id":7,"method":"ping"} {}`, `"code":-32700`, `"id":7`},
+		{"[" + strings.Repeat("1,", maxBatch) + "1]", "100 messages", noID},
+		{`hello`, `"code":-32700`, noID},
+		{`{"jsonrpc":"2.0","id":7,"method":"pi`, `"code":-32700`, noID},
+		{`{"jsonrpc":"2.0","id":7,"method":"ping"} {}`, `"code":-32700`, noID},
 		{`{"id":"x","method":"ping"}`, `"code":-32600`, `"id":"x"`},
-		{`[]`, `"code":-32600`, `"id":null`},
+		{`[]`, `"code":-32600`, noID},
 		{`{"jsonrpc":"2.0","id":8,"method":"nothing"}`, `"code":-32601`, `"id":8`},
 		{callLine(9, "echo", `"`+strings.Repeat("x", maxMessage)+`"`), "16 MiB", `"id":9`},
 		{"\n\r\n\uFEFF" + `{"jsonrpc":"2.0","id":10,"method":"ping"}` + "\r", `"result":{}`, `"id":10`},
@@ -171,7 +177,7 @@ func TestAClientThatQuitsCancelsItsCalls(t *testing.T) {
 			endless, started, _ := tooltest.Held("endless", pluginsdk.Read)
 			served := make(chan error)
 			go func() {
-				served <- ServeStdio(ctx, tooltest.Catalog(endless), "1", strings.NewReader(initialize+"\n"+callLine(1, "endless", "{}")), serverOut)
+				served <- ServeStdio(ctx, StdioConfig{Catalog: tooltest.Catalog(endless)}, strings.NewReader(initialize+"\n"+callLine(1, "endless", "{}")), serverOut)
 			}()
 			running := <-started
 			(&pipe{t: t, out: bufio.NewReader(out)}).expect(`"name":"sidecar"`)
@@ -197,7 +203,7 @@ func TestACancelledCallStopsAndIsNotAnswered(t *testing.T) {
 func TestAClientThatStopsReadingEndsTheSession(t *testing.T) {
 	out, closed := io.Pipe()
 	out.Close()
-	if err := ServeStdio(t.Context(), tooltest.Catalog(), "1", strings.NewReader(initialize), closed); !errors.Is(err, io.ErrClosedPipe) {
+	if err := ServeStdio(t.Context(), StdioConfig{Catalog: tooltest.Catalog()}, strings.NewReader(initialize), closed); !errors.Is(err, io.ErrClosedPipe) {
 		t.Error(err)
 	}
 }
@@ -208,7 +214,7 @@ func FuzzStdio(f *testing.F) {
 	tools := tooltest.Catalog(tooltest.Echo("echo", pluginsdk.Read))
 	f.Fuzz(func(t *testing.T, input []byte) {
 		var out bytes.Buffer
-		if err := ServeStdio(t.Context(), tools, "1", strings.NewReader(initialize+"\n"+string(input)), &out); err != nil {
+		if err := ServeStdio(t.Context(), StdioConfig{Catalog: tools}, strings.NewReader(initialize+"\n"+string(input)), &out); err != nil {
 			t.Fatal(err)
 		}
 		for line := range bytes.Lines(out.Bytes()) {

@@ -21,23 +21,23 @@ import (
 )
 
 // overHTTP serves through a balancer that takes its copies in turn.
-func overHTTP(t *testing.T, config HTTPConfig, copies int) mcp.Transport {
+func overHTTP(t *testing.T, config HTTPConfig, access Access, copies int) mcp.Transport {
 	var handlers []*Handler
 	for range copies {
 		handlers = append(handlers, NewHandler(t.Context(), config))
 	}
 	var requests atomic.Int32
 	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		handlers[int(requests.Add(1))%copies].Serve(w, r, "tester")
+		handlers[int(requests.Add(1))%copies].Serve(w, r, access)
 	}))
 	t.Cleanup(web.Close)
 	return &mcp.StreamableClientTransport{Endpoint: web.URL, MaxRetries: -1}
 }
 
-func overStdio(t *testing.T, tools *catalog.Catalog) mcp.Transport {
+func overStdio(t *testing.T, config StdioConfig) mcp.Transport {
 	serverIn, in := io.Pipe()
 	out, serverOut := io.Pipe()
-	go func() { _ = ServeStdio(context.Background(), tools, "1", serverIn, serverOut) }()
+	go func() { _ = ServeStdio(context.Background(), config, serverIn, serverOut) }()
 	t.Cleanup(func() { in.Close() })
 	return &mcp.IOTransport{Reader: out, Writer: in}
 }
@@ -67,11 +67,11 @@ func testClient(t *testing.T, version, over string) {
 	var transport mcp.Transport
 	switch over {
 	case "stdio":
-		transport, want, wantWho = overStdio(t, tools), []string{long.Alias(), "send", "slow"}, "mcp stdio"
+		transport, want, wantWho = overStdio(t, StdioConfig{Catalog: tools}), []string{long.Alias(), "send", "slow"}, "mcp stdio"
 	case "http":
-		transport = overHTTP(t, HTTPConfig{Catalog: tools}, 1)
+		transport = overHTTP(t, HTTPConfig{Catalog: tools}, Access{Who: "tester"}, 1)
 	case "stateless":
-		transport = overHTTP(t, HTTPConfig{Catalog: tools, Stateless: true}, 3)
+		transport = overHTTP(t, HTTPConfig{Catalog: tools, Stateless: true}, Access{Who: "tester"}, 3)
 	}
 	changed := make(chan struct{}, 1000)
 	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, &mcp.ClientOptions{

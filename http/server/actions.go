@@ -29,8 +29,8 @@ type listedAction struct {
 	Kind pluginsdk.ToolKind `json:"kind"`
 }
 
-func (s *Server) listActions(w http.ResponseWriter, r *http.Request, who string) {
-	tools, _ := s.config.Catalog.List(catalog.Caller{Interface: "http", Who: who})
+func (s *Server) listActions(w http.ResponseWriter, r *http.Request, by credential) {
+	tools, _ := s.config.Catalog.List(by.caller())
 	query := r.URL.Query()
 	owner, words := query.Get("plugin"), strings.Fields(strings.ToLower(query.Get("q")))
 	listed := make([]listedTool, 0, len(tools))

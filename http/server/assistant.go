@@ -11,9 +11,11 @@ import (
 	"github.com/pluginhost/pluginhost/assistant/mcpbridge"
 )
 
-func (s *Server) mcp() handler {
+func (s *Server) mcp() bridgeHandler {
 	bridge := mcpbridge.NewHandler(s.stopping, mcpbridge.HTTPConfig{Catalog: s.config.Catalog, Version: s.config.Version, Stateless: s.config.StatelessMCP})
-	return bridge.Serve
+	return func(w http.ResponseWriter, r *http.Request, by credential) {
+		bridge.Serve(w, r, mcpbridge.Access{Who: by.who, Tools: by.Tools, Writes: mcpbridge.Writes(by.Writes)})
+	}
 }
 
 func (s *Server) streamChat(w http.ResponseWriter, r *http.Request, who string) {

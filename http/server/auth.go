@@ -3,6 +3,9 @@ package server
 import (
 	"net/http"
 	"strings"
+
+	"github.com/pluginhost/pluginhost/assistant/catalog"
+	"github.com/pluginhost/pluginhost/http/token"
 )
 
 // handler answers a request whose credential was accepted. who names the
@@ -14,6 +17,15 @@ type credential struct {
 	who string
 	// bridgeOnly limits it to the routes of forBridge.
 	bridgeOnly bool
+	token.Scope
+}
+
+// bridgeHandler is a handler that must keep to its credential's scope.
+type bridgeHandler func(w http.ResponseWriter, r *http.Request, by credential)
+
+// caller reaches the read tools in the credential's scope.
+func (c credential) caller() catalog.Caller {
+	return catalog.Caller{Interface: "http", Who: c.who, Tools: c.Tools}
 }
 
 // consoleUser is the owner, signed in to the console.
@@ -30,12 +42,14 @@ func (s *Server) identify(secret string) (credential, bool) {
 }
 
 // forBridge lets through every valid credential, bridge tokens too.
-func (s *Server) forBridge(next handler) http.HandlerFunc { return s.authenticate(next, true) }
+func (s *Server) forBridge(next bridgeHandler) http.HandlerFunc { return s.authenticate(next, true) }
 
 // forOwner lets through every valid credential but a bridge token.
-func (s *Server) forOwner(next handler) http.HandlerFunc { return s.authenticate(next, false) }
+func (s *Server) forOwner(next handler) http.HandlerFunc {
+	return s.authenticate(func(w http.ResponseWriter, r *http.Request, by credential) { next(w, r, by.who) }, false)
+}
 
-func (s *Server) authenticate(next handler, bridgeRoute bool) http.HandlerFunc {
+func (s *Server) authenticate(next bridgeHandler, bridgeRoute bool) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		problem := "this route needs a token"
 		if secret := bearer(r); secret != "" {
@@ -46,7 +60,7 @@ func (s *Server) authenticate(next handler, bridgeRoute bool) http.HandlerFunc {
 				problem = "a bridge token opens only the action routes and /mcp"
 			default:
 				if s.awaitLoad(w, r) {
-					next(w, r, credential.who)
+					next(w, r, credential)
 				}
 				return
 			}

@@ -14,13 +14,14 @@ func (s *Server) identifyBridge(secret string) (credential, bool) {
 	if err != nil && !errors.Is(err, token.ErrUnknown) {
 		s.config.Logger.Warn("Bridge tokens cannot be checked: " + err.Error())
 	}
-	return credential{who: "bridge:" + info.ID, bridgeOnly: true}, err == nil
+	return credential{who: "bridge:" + info.ID, bridgeOnly: true, Scope: info.Scope}, err == nil
 }
 
 func (s *Server) createBridgeToken(w http.ResponseWriter, r *http.Request, who string) {
 	var request struct {
 		Name string   `json:"name"`
 		Days *float64 `json:"days"`
+		token.Scope
 	}
 	if !readJSON(w, r, &request) {
 		return
@@ -32,7 +33,7 @@ func (s *Server) createBridgeToken(w http.ResponseWriter, r *http.Request, who s
 			days = int(*request.Days)
 		}
 	}
-	info, secret, err := s.config.BridgeTokens.Create(request.Name, days)
+	info, secret, err := s.config.BridgeTokens.Create(request.Name, days, request.Scope)
 	if err == nil {
 		s.recordToken(who, audit.IssueToken, info.ID)
 	}

@@ -8,19 +8,17 @@ import (
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/pluginhost/pluginhost/assistant/catalog"
 )
 
 var closingBrace = []byte("}")
 
 // invoke is the hot path: the arguments and the result pass through as bytes.
-func (s *Server) invoke(w http.ResponseWriter, r *http.Request, who string) {
+func (s *Server) invoke(w http.ResponseWriter, r *http.Request, by credential) {
 	tool, input, ok := readCall(w, r)
 	if !ok {
 		return
 	}
-	result, err := s.config.Catalog.Call(r.Context(), catalog.Caller{Interface: "http", Who: who}, tool, input)
+	result, err := s.config.Catalog.Call(r.Context(), by.caller(), tool, input)
 	if err != nil {
 		writeError(w, r, http.StatusBadRequest, err.Error())
 		return

@@ -120,7 +120,7 @@ func TestOpenAPIDescribesTheRouterAndItsGuards(t *testing.T) {
 	d := describedSite(t, Config{})
 	routed := map[string]bool{}
 	must(t, chi.Walk(d.router, func(method, route string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
-		routed[method+" "+template(route)] = true
+		routed[method+" "+template(strings.Replace(route, "/mcp/", "/mcp", 1))] = true
 		return nil
 	}))
 	if diff := cmp.Diff(slices.Sorted(maps.Keys(routed)), slices.Sorted(maps.Keys(d.operations()))); diff != "" {

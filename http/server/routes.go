@@ -29,9 +29,11 @@ func (s *Server) routes() *chi.Mux {
 	r.Post("/api/ai/calls/stream", s.forOwner(s.streamCall))
 	r.Post("/api/ai/permission/reply", s.forOwner(s.replyToPermission))
 	mcp := s.forBridge(s.mcp())
-	r.Get("/mcp", mcp)
-	r.Post("/mcp", mcp)
-	r.Delete("/mcp", mcp)
+	for _, path := range []string{"/mcp", "/mcp/"} {
+		r.Get(path, mcp)
+		r.Post(path, mcp)
+		r.Delete(path, mcp)
+	}
 
 	r.Get("/metrics", s.forOwner(s.metrics))
 	r.Get("/api/openapi.json", s.forOwner(describe))

@@ -45,14 +45,7 @@ type Info struct {
 	Name      string    `json:"name"`
 	CreatedAt time.Time `json:"createdAt"`
 	ExpiresAt time.Time `json:"expiresAt"`
-}
-
-func (i Info) expired() bool { return !time.Now().Before(i.ExpiresAt) }
-
-type entry struct {
-	Info
-	// A secret is 130 random bits, so a fast hash without salt is enough.
-	SHA256 string `json:"sha256"`
+	Scope
 }
 
 type file struct {
@@ -80,7 +73,7 @@ func New(stateDir string) *Store {
 }
 
 // Create makes a token that lasts 1 to 365 days. The secret cannot be had again.
-func (s *Store) Create(name string, days int) (info Info, secret string, err error) {
+func (s *Store) Create(name string, days int, scope Scope) (info Info, secret string, err error) {
 	if name = strings.TrimSpace(name); name == "" {
 		name = "bridge"
 	}
@@ -90,14 +83,17 @@ func (s *Store) Create(name string, days int) (info Info, secret string, err err
 	if days < 1 || days > maxDays {
 		return Info{}, "", fmt.Errorf("%w: days must be a whole number from 1 to %d", ErrInvalid, maxDays)
 	}
+	if scope, err = scope.checked(); err != nil {
+		return Info{}, "", fmt.Errorf("%w: %w", ErrInvalid, err)
+	}
 	now := time.Now().UTC().Truncate(time.Millisecond)
-	info = Info{ID: uuid.NewString(), Name: name, CreatedAt: now, ExpiresAt: now.AddDate(0, 0, days)}
+	info = Info{ID: uuid.NewString(), Name: name, CreatedAt: now, ExpiresAt: now.AddDate(0, 0, days), Scope: scope}
 	secret = secretPrefix + rand.Text()
 	err = s.update(func(live []entry) ([]entry, error) {
 		if len(live) >= maxTokens {
 			return nil, fmt.Errorf("%w: there are %d already, so revoke one first", ErrInvalid, maxTokens)
 		}
-		return slices.Insert(live, 0, entry{info, hash(secret)}), nil
+		return slices.Insert(live, 0, newEntry(info, secret)), nil
 	})
 	if err != nil {
 		return Info{}, "", err
@@ -110,7 +106,7 @@ func (s *Store) List() ([]Info, error) {
 	live, err := s.load()
 	infos := make([]Info, len(live))
 	for i, entry := range live {
-		infos[i] = entry.Info
+		infos[i], _ = entry.read()
 	}
 	return infos, err
 }
@@ -146,12 +142,13 @@ func (s *Store) Check(secret string) (Info, error) {
 		}
 		known = &index{stat, make(map[string]Info, len(live))}
 		for _, entry := range live {
-			known.byHash[entry.SHA256] = entry.Info
+			info, hash := entry.read()
+			known.byHash[hash] = info
 		}
 		s.index.Store(known)
 	}
 	info, ok := known.byHash[hash(secret)]
-	if !ok || info.expired() {
+	if !ok || !time.Now().Before(info.ExpiresAt) {
 		return Info{}, ErrUnknown
 	}
 	return info, nil

@@ -13,7 +13,7 @@ import (
 
 func create(t *testing.T, store *Store, name string, days int) (Info, string) {
 	t.Helper()
-	info, secret, err := store.Create(name, days)
+	info, secret, err := store.Create(name, days, Scope{})
 	if err != nil {
 		t.Error(err)
 	}
@@ -80,7 +80,7 @@ func TestAFileThatCannotBeReadIsKept(t *testing.T) {
 		if err := os.WriteFile(store.path, []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		_, _, err := store.Create("", 1)
+		_, _, err := store.Create("", 1, Scope{})
 		if after, _ := os.ReadFile(store.path); err == nil || !strings.Contains(err.Error(), want) || string(after) != content {
 			t.Errorf("%v, and the file is %s", err, after)
 		}
