@@ -65,15 +65,11 @@ func (p *Plugin) refusal(isNew bool) error {
 
 // releaseAfter keeps the place until done is closed, for a call that still runs although its caller has left.
 func (a *Admission) releaseAfter(done <-chan struct{}) {
-	select {
-	case <-done:
-	default:
-		a.pending = false
-		go func() {
-			<-done
-			a.plugin.record.leave()
-		}()
-	}
+	a.pending = false
+	go func() {
+		<-done
+		a.plugin.record.leave()
+	}()
 }
 
 func (r *record) leave() {

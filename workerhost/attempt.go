@@ -19,6 +19,7 @@ type job struct {
 
 	id        uint32
 	arguments []byte
+	weight    int64
 	// left is the rest of the timeout. The clock stands still while a worker starts.
 	left time.Duration
 }
@@ -33,7 +34,12 @@ func (a *Admission) run(ctx context.Context, j job, values ...[]byte) (result []
 	if j.arguments, err = joinArguments(values); err != nil {
 		return nil, err
 	}
-	j.id, j.left = a.plugin.record.nextCallID(), j.timeout
+	p := a.plugin
+	j.weight = weigh(j.arguments)
+	if err := checkWeight(j.weight, wire.ArgumentRoom(p.limits.memoryBytes()), p.limits); err != nil {
+		return nil, err
+	}
+	j.id, j.left = p.record.nextCallID(), j.timeout
 	for {
 		if result, err = a.attempt(ctx, &j); !errors.Is(err, session.ErrNotBegun) {
 			return result, err
@@ -57,14 +63,33 @@ func (a *Admission) attempt(ctx context.Context, j *job) ([]byte, error) {
 	if err := w.await(ctx); err != nil {
 		return nil, err
 	}
-	c := &session.Call{ID: j.id, OnProgress: progressListener(ctx)}
-	c.Call = wire.Call{Op: j.op, Arguments: j.arguments, Timeout: j.timeout, Deadline: time.Now().Add(j.left)}
-	if c.Name, err = j.find(w); err != nil {
+	c, err := j.callFor(ctx, w)
+	if err != nil {
 		return nil, err
 	}
+	defer func() { j.left = time.Until(c.Deadline) }()
+	if p.manifest.Stateless {
+		free, err := p.takeTurn(ctx, w, c.Deadline)
+		if err != nil {
+			return nil, explain(c, err)
+		}
+		w, c.OnAck = free, free.endTurn
+	}
+	return a.send(ctx, w, c)
+}
+
+func (j *job) callFor(ctx context.Context, w *runner) (c *session.Call, err error) {
+	c = &session.Call{ID: j.id, OnProgress: progressListener(ctx)}
+	c.Call = wire.Call{Op: j.op, Arguments: j.arguments, Weight: j.weight, Timeout: j.timeout, Deadline: time.Now().Add(j.left)}
 	if j.tool != nil {
 		c.Tool, c.ReadOnly = j.tool.ID, j.tool.Kind != pluginsdk.Write
 	}
+	c.Name, err = j.find(w)
+	return c, err
+}
+
+// send blocks until the call's outcome.
+func (a *Admission) send(ctx context.Context, w *runner, c *session.Call) ([]byte, error) {
 	result, err := w.session.Call(ctx, c)
 	if err == nil {
 		err = checkResult(result)
@@ -73,12 +98,19 @@ func (a *Admission) attempt(ctx context.Context, j *job) ([]byte, error) {
 	case err == nil:
 		return result, nil
 	case errors.Is(err, session.ErrNotBegun):
-		j.left = time.Until(c.Deadline)
 		<-w.session.Ended().Done()
 		w.Exited(session.ErrStopped) // one that died as it became a spare may still be on the plugin
 		return nil, err
+	case c.HasEnded():
+	case errors.Is(err, ErrTimeout):
+		w.timedOut.Store(new(c.Done()))
+		a.releaseAfter(c.Done())
+	default:
+		a.releaseAfter(c.Done())
+		if w.plugin.manifest.Stateless {
+			w.dismiss()
+		}
 	}
-	a.releaseAfter(c.Done())
 	if err = explain(c, err); c.Began() {
 		err = beganError{err}
 	}

@@ -8,6 +8,9 @@ import (
 // Config describes a host. Its zero value runs AI tools, and grants nothing else.
 type Config struct {
 	Limits Limits
+	// TotalMemoryMB bounds all workers together. Past it, idle stateless workers stop, and then a new worker
+	// is refused with ErrNoRoom. The default is half of the memory of the machine or of its cgroup.
+	TotalMemoryMB int
 	// WorkerCommand is a program that calls Main, built from the same version of
 	// this package. The default is the running program, which must have called Main.
 	WorkerCommand []string
@@ -40,6 +43,8 @@ type Limits struct {
 	CallsPerMinute int
 	// MaxPending is the most calls under way at once. The default is 64.
 	MaxPending int
+	// IdleTimeout is how long a stateless plugin's worker stays without a call. The default is 1 minute.
+	IdleTimeout time.Duration
 }
 
 // A plugin that crashes this often within the window is faulted.
@@ -52,7 +57,7 @@ const (
 func (l Limits) WithDefaults() Limits {
 	return l.Or(Limits{
 		ToolTimeout: 30 * time.Second, CallTimeout: 5 * time.Second, LoadTimeout: 5 * time.Second,
-		MemoryMB: 256, CallsPerMinute: 2000, MaxPending: 64,
+		MemoryMB: 256, CallsPerMinute: 2000, MaxPending: 64, IdleTimeout: time.Minute,
 	})
 }
 
@@ -65,6 +70,7 @@ func (l Limits) Or(others Limits) Limits {
 		MemoryMB:       cmp.Or(max(l.MemoryMB, 0), others.MemoryMB),
 		CallsPerMinute: cmp.Or(max(l.CallsPerMinute, 0), others.CallsPerMinute),
 		MaxPending:     cmp.Or(max(l.MaxPending, 0), others.MaxPending),
+		IdleTimeout:    cmp.Or(max(l.IdleTimeout, 0), others.IdleTimeout),
 	}
 }
 

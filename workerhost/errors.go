@@ -23,6 +23,8 @@ var (
 	ErrCapabilityDenied = errors.New("capability denied")
 	ErrRateLimited      = errors.New("rate limit reached")
 	ErrQueueFull        = errors.New("too many pending calls")
+	// ErrNoRoom is a worker that would not fit in Config.TotalMemoryMB.
+	ErrNoRoom = errors.New("no memory for another worker")
 	// ErrNotRunning is a call to a plugin that is not enabled.
 	ErrNotRunning = session.ErrNotRunning
 	// ErrTooLarge is an argument or a result past the size or nesting limit.

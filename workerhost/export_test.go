@@ -27,3 +27,6 @@ func (p *Plugin) Forge(request json.RawMessage) error {
 	_, err := p.newRunner().useContext(context.Background(), parsed)
 	return err
 }
+
+// MemoryInUse is what counts towards Config.TotalMemoryMB.
+func (h *Host) MemoryInUse() int64 { return h.memoryInUse(true) }

@@ -28,10 +28,14 @@ type Host struct {
 	zone    func() (name string, data []byte)
 	now     func() time.Time // the clock of the rate and crash windows
 
+	totalMemory func() int64
+	evicting    sync.Mutex
+
 	mu       sync.Mutex
 	records  map[string]*record
 	sessions map[*session.Session]struct{}
 	retiring map[*runner]struct{}
+	serving  map[*runner]struct{} // those that count towards the total memory
 	spares   []*Plugin
 	closed   bool
 }
@@ -51,8 +55,9 @@ func New(config Config) (*Host, error) {
 	limits := config.Limits.WithDefaults()
 	return &Host{
 		config: config, limits: limits, command: command, cache: openCache(config.CacheDir, command[0]),
-		zone: sync.OnceValues(localZone), now: time.Now,
-		records: map[string]*record{}, sessions: map[*session.Session]struct{}{}, retiring: map[*runner]struct{}{},
+		zone: sync.OnceValues(localZone), now: time.Now, totalMemory: sync.OnceValue(func() int64 { return totalMemory(config.TotalMemoryMB) }),
+		records: map[string]*record{}, sessions: map[*session.Session]struct{}{},
+		retiring: map[*runner]struct{}{}, serving: map[*runner]struct{}{},
 	}, nil
 }
 
@@ -115,11 +120,9 @@ func (h *Host) Close(ctx context.Context) {
 	}
 	disabling.Wait()
 	h.mu.Lock()
-	retiring := slices.Collect(maps.Keys(h.retiring))
+	retiring := retirees(slices.Collect(maps.Keys(h.retiring)))
 	h.mu.Unlock()
-	for _, w := range retiring {
-		_ = w.awaitRetired(ctx)
-	}
+	_ = retiring.awaitRetired(ctx)
 }
 
 // stopAll blocks until every process is gone, and lets no other live.

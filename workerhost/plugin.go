@@ -30,6 +30,7 @@ type Plugin struct {
 
 	mu     sync.Mutex
 	worker *runner // nil while there is no process
+	pool   pool
 }
 
 // Manifest returns the plugin's manifest, which the caller must not change.
@@ -61,7 +62,9 @@ type Info struct {
 	Warning string
 	// Crashes counts all since the host began, and Pending the calls under way.
 	Crashes, Pending int
-	// PID is 0 while there is no worker. ResidentBytes is 0 too, and off Linux.
+	// Workers counts its processes. Only a stateless plugin has more than one.
+	Workers int
+	// PID is that of the first, or 0. ResidentBytes is the sum of all, and 0 off Linux.
 	PID           int
 	ResidentBytes int64
 	// Sandbox names the protections that the kernel gave: landlock, seccomp and rlimit.
@@ -82,20 +85,26 @@ func (p *Plugin) Info() Info {
 	p.mu.Lock()
 	info.Sandbox = slices.Clone(p.snapshot.Loaded.Sandbox)
 	var registered registrations
-	var running *session.Session
+	var running []*session.Session
 	if w := p.worker; w != nil {
 		registered = w.registered
 		if w.session != nil {
-			running = w.session
 			info.PID, info.Sandbox = w.session.PID(), slices.Clone(w.sandbox)
+		}
+	}
+	for _, w := range p.workers() {
+		if w.session != nil {
+			running = append(running, w.session)
 		}
 	}
 	info.Commands = overlay(p.manifest.Contributes.Commands, registered.commands, commandID)
 	info.Panels = overlay(p.manifest.Contributes.Panels, registered.panels, exportID)
 	p.mu.Unlock()
 
-	if running != nil {
-		info.ResidentBytes, _ = running.Memory()
+	info.Workers = len(running)
+	for _, s := range running {
+		resident, _ := s.Memory()
+		info.ResidentBytes += resident
 	}
 	return info
 }

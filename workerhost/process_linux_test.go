@@ -45,6 +45,21 @@ func TestFrozenWorkerIsKilled(t *testing.T) {
 	equal(t, call(t, plugin, "count", ""), "1")
 }
 
+func TestPausedWorkerKeepsItsState(t *testing.T) {
+	t.Parallel()
+	plugin := callsPlugin(t, workerhost.Limits{ToolTimeout: time.Second})
+	worker := answer(t, plugin, "worker")
+	spinning := begin(t.Context(), plugin, "untilAborted", "")
+	awaitLog(t, plugin, "spinning")
+	pid := plugin.Info().PID
+	must(t, syscall.Kill(pid, syscall.SIGSTOP))
+	_, err := spinning()
+	failsWith(t, err, workerhost.ErrTimeout, "")
+	time.Sleep(200 * time.Millisecond)
+	must(t, syscall.Kill(pid, syscall.SIGCONT))
+	equal(t, answer(t, plugin, "worker"), worker)
+}
+
 func TestCloseLeavesNothing(t *testing.T) {
 	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
 	host := newHost(t, workerhost.Config{})

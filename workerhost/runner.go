@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/pluginhost/pluginhost/workerhost/internal/session"
@@ -22,6 +23,11 @@ type runner struct {
 	// retired is closed when the worker has been shut down, and retireErr is then the failure of its cleanup.
 	retired   chan struct{}
 	retireErr error
+	// dismissed is set when it is to stop with no cleanup. timedOut is closed when the last call that timed out has ended.
+	dismissed atomic.Bool
+	timedOut  atomic.Pointer[<-chan struct{}]
+	// measured is its session, for those that cannot wait for plugin.mu.
+	measured atomic.Pointer[session.Session]
 
 	// These are guarded by plugin.mu.
 	session    *session.Session
@@ -30,6 +36,12 @@ type runner struct {
 	counted    bool // its death is a crash
 	registered registrations
 	activated  bool
+	serving    bool // it is ready, and takes calls
+	detached   bool // it gets no new calls
+	callers    int
+	lastUsed   time.Time
+	idle       *time.Timer
+	duty       duty
 }
 
 func (p *Plugin) newRunner() *runner {
@@ -42,12 +54,23 @@ func (p *Plugin) acquire() *runner {
 		p.worker = p.newRunner()
 	}
 	w := p.worker
-	w.users.Add(1)
+	w.use()
+	w.begin()
+	return w
+}
+
+// begin starts the worker, unless that has been done. The caller holds plugin.mu.
+func (w *runner) begin() {
 	if !w.started {
 		w.started = true
 		go w.start()
 	}
-	return w
+}
+
+// use keeps the worker from being shut down until release. The caller holds plugin.mu.
+func (w *runner) use() {
+	w.users.Add(1)
+	w.callers++
 }
 
 // acquireForCall looks at the state under the lock that Disable needs, so that no worker starts behind its back.
@@ -62,7 +85,14 @@ func (p *Plugin) acquireForCall() (*runner, error) {
 	return w, nil
 }
 
-func (w *runner) release() { w.users.Done() }
+func (w *runner) release() {
+	w.plugin.mu.Lock()
+	defer w.plugin.mu.Unlock()
+	if w.callers--; w.idle != nil {
+		w.lastUsed = time.Now()
+	}
+	w.users.Done()
+}
 
 func (w *runner) await(ctx context.Context) error {
 	select {
@@ -77,6 +107,10 @@ func (w *runner) await(ctx context.Context) error {
 func (w *runner) start() {
 	defer close(w.ready)
 	ctx, p := context.Background(), w.plugin
+	if err := p.host.makeRoom(w); err != nil {
+		w.abort(err)
+		return
+	}
 	if w.session == nil {
 		if _, err := w.load(ctx); err != nil {
 			w.abort(fmt.Errorf("%w: its worker could not load it again: %w", ErrCrashed, err))
@@ -89,9 +123,17 @@ func (w *runner) start() {
 			return
 		}
 	}
+	if err := p.host.makeRoom(w); err != nil {
+		w.abort(err)
+		return
+	}
 	p.mu.Lock()
-	w.counted = true
-	p.mu.Unlock()
+	defer p.mu.Unlock()
+	w.counted, w.serving, w.lastUsed = true, true, time.Now()
+	if p.manifest.Stateless && !w.detached {
+		w.stopWhenIdle()
+		p.serveWaiting(w.lastUsed)
+	}
 }
 
 // survives reports whether the plugin takes calls after its activate failed so.
@@ -106,8 +148,12 @@ func (w *runner) abort(err error) {
 		w.Exited(session.ErrStopped) // the system's failure to start a process is not the plugin's crash
 		return
 	}
+	if errors.Is(err, ErrNoRoom) {
+		err = session.ErrStopped
+	}
 	w.session.Kill(err)
 	<-w.session.Ended().Done()
+	w.plugin.host.leaveRoom(w) // makeRoom may have come after its exit
 }
 
 func (w *runner) load(ctx context.Context) (loaded wire.Loaded, err error) {
@@ -116,6 +162,7 @@ func (w *runner) load(ctx context.Context) (loaded wire.Loaded, err error) {
 	if err != nil {
 		return loaded, err
 	}
+	w.measured.Store(s)
 	answer, err := callOnce(ctx, s, p.record.nextCallID(), wire.Call{Op: wire.OpLoad, Arguments: p.snapshot.program, Timeout: p.limits.LoadTimeout})
 	if err == nil {
 		err = wire.Decode(answer, &loaded)
@@ -154,64 +201,6 @@ func (p *Plugin) exports(function string) bool {
 	return slices.Contains(p.snapshot.Loaded.Exports.Functions, function)
 }
 
-// retire takes the plugin's worker out of reach of new calls, and shuts it down
-// in the background. It returns that worker, or nil if there is none.
-func (p *Plugin) retire() *runner {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.retireLocked()
-}
-
-func (p *Plugin) retireLocked() *runner {
-	w, h := p.worker, p.host
-	if w == nil {
-		return nil
-	}
-	p.worker = nil
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.retiring[w] = struct{}{}
-	go func() {
-		w.retireErr = w.shutDown()
-		close(w.retired)
-		h.mu.Lock()
-		defer h.mu.Unlock()
-		delete(h.retiring, w)
-	}()
-	return w
-}
-
-// awaitRetired gives up the wait when ctx ends, and the shutdown goes on. w may be nil.
-func (w *runner) awaitRetired(ctx context.Context) error {
-	if w == nil {
-		return nil
-	}
-	select {
-	case <-w.retired:
-		return w.retireErr
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-// shutDown lets the worker finish its calls, deactivates it and stops it. Each step has a timeout of its own.
-func (w *runner) shutDown() error {
-	p := w.plugin
-	if w.started {
-		<-w.ready
-	}
-	w.users.Wait()
-	defer w.stop()
-	if w.err != nil || !w.activated || !p.exports("activate") && !p.exports("deactivate") || w.session.Ended().Err() != nil {
-		return nil
-	}
-	if _, err := callOnce(context.Background(), w.session, p.record.nextCallID(), wire.Call{Op: wire.OpDeactivate, Timeout: p.limits.CallTimeout}); err != nil {
-		w.warn("cleanup or deactivate failed: " + err.Error())
-		return fmt.Errorf("cleanup or deactivate failed: %w", err)
-	}
-	return nil
-}
-
 func (w *runner) stop() {
 	if w.session != nil {
 		w.session.Stop()
@@ -233,12 +222,12 @@ func (w *runner) Logged(call *session.Call, log wire.Log) {
 func (w *runner) Exited(cause error) {
 	p := w.plugin
 	var events []Event
+	p.host.leaveRoom(w)
 	p.mu.Lock()
-	if p.worker == w {
-		p.worker = nil
-		// Counted under the lock, so that no call starts a fresh worker for a plugin that this faults.
-		if w.counted && !errors.Is(cause, session.ErrStopped) && p.record.current.Load() == p {
-			events = p.record.crashed(cause)
+	// Counted under the lock, so that no call starts a fresh worker for a plugin that this faults.
+	if p.detach(w) && w.counted && !errors.Is(cause, session.ErrStopped) && p.record.current.Load() == p {
+		if events = p.record.crashed(cause); p.State() == Faulted {
+			p.retireLocked()
 		}
 	}
 	p.mu.Unlock()

@@ -27,7 +27,7 @@ type Call struct {
 	ReadOnly bool
 	// OnProgress, if set, runs on the caller's goroutine.
 	OnProgress func(wire.Progress)
-	// OnAck, if set, is told when the worker is free to start its next call. It must not block.
+	// OnAck, if set, is told once that the call no longer keeps the worker from starting another. It must not block.
 	OnAck func()
 
 	size      int
@@ -61,7 +61,15 @@ func (c *Call) end(value []byte, err error) {
 	if c.cancel != nil {
 		c.cancel()
 	}
+	c.acknowledge()
 	close(c.done)
+}
+
+func (c *Call) acknowledge() {
+	if told := c.OnAck; told != nil {
+		c.OnAck = nil
+		told()
+	}
 }
 
 // Call blocks until the answer, the call's deadline, the end of ctx or the end of the process.
@@ -95,7 +103,7 @@ func (s *Session) Call(ctx context.Context, c *Call) ([]byte, error) {
 				expiry.Reset(more)
 				continue
 			}
-			if c.hasEnded() {
+			if c.HasEnded() {
 				continue // the answer came first, while this process or OnProgress stood still
 			}
 			s.abandon(c, wire.TimedOut)
@@ -104,7 +112,8 @@ func (s *Session) Call(ctx context.Context, c *Call) ([]byte, error) {
 	}
 }
 
-func (c *Call) hasEnded() bool {
+// HasEnded reports whether Done is closed.
+func (c *Call) HasEnded() bool {
 	select {
 	case <-c.done:
 		return true
@@ -149,9 +158,11 @@ func (s *Session) abandon(c *Call, why wire.Abort) {
 	if i := slices.Index(s.held, c); i >= 0 {
 		s.held = slices.Delete(s.held, i, i+1)
 		delete(s.calls, c.ID)
+		s.mu.Unlock()
 		c.end(nil, ErrNotBegun)
-		s.release()
-	} else if s.calls[c.ID] == c {
+		return
+	}
+	if s.calls[c.ID] == c {
 		s.send(wire.KindCancel, c.ID, []byte{byte(why)})
 	}
 	s.mu.Unlock()
@@ -183,8 +194,7 @@ func (s *Session) settle(frame wire.Frame) error {
 		s.mu.Unlock()
 		return wire.ErrMalformed
 	}
-	place := slices.Index(s.unacked, c)
-	if place >= 0 {
+	if place := slices.Index(s.unacked, c); place >= 0 {
 		s.inFlight -= c.size
 		s.unacked = slices.Delete(s.unacked, place, place+1)
 	}
@@ -196,11 +206,10 @@ func (s *Session) settle(frame wire.Frame) error {
 	s.release()
 	s.mu.Unlock()
 
-	if place >= 0 && c.OnAck != nil {
-		c.OnAck()
-	}
 	if ends {
 		c.end(frame.Payload, failure)
+	} else {
+		c.acknowledge()
 	}
 	return nil
 }

@@ -14,7 +14,7 @@ func (s *Session) release() {
 	for i := 0; i < len(s.held) && s.inFlight < sendWindow && s.verdict == nil; {
 		c := s.held[i]
 		// Light calls pass a heavy one that waits for memory.
-		if s.weight > 0 && s.weight+c.Weight > s.setup.ArgumentRoom() {
+		if s.weight > 0 && s.weight+c.Weight > wire.ArgumentRoom(s.setup.MemoryLimit) {
 			i++
 			continue
 		}

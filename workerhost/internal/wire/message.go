@@ -33,11 +33,11 @@ type Setup struct {
 // programSize is what the program's own code takes of the resident size, which the collector does not count.
 const programSize = 20 << 20
 
-// HeapLimit is where the collector works hard, so that only live data reaches MemoryLimit.
-func (s *Setup) HeapLimit() int64 { return max(s.MemoryLimit-programSize, 0) * 27 / 32 }
+// HeapLimit is where the collector works hard, so that only live data reaches a memory limit.
+func HeapLimit(memoryLimit int64) int64 { return max(memoryLimit-programSize, 0) * 27 / 32 }
 
 // ArgumentRoom is the memory that the arguments of all calls under way may take in a worker.
-func (s *Setup) ArgumentRoom() int64 { return s.HeapLimit() * 2 / 3 }
+func ArgumentRoom(memoryLimit int64) int64 { return HeapLimit(memoryLimit) * 3 / 4 }
 
 // MaxBlock is MaxBlockMillis as a duration.
 func (s *Setup) MaxBlock() time.Duration { return time.Duration(s.MaxBlockMillis) * time.Millisecond }

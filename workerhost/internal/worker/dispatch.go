@@ -40,6 +40,9 @@ func (w *worker) dispatch(c *call) {
 	case wire.OpDeactivate:
 		w.deactivate(c)
 	default:
+		if w.refuseHeavy(c) {
+			return
+		}
 		arguments, err := w.realm.JSON.Decode(c.Arguments)
 		if err == nil && len(arguments) != c.Op.Arity() {
 			err = errors.New("each must be exactly one value")

@@ -29,7 +29,7 @@ func Run() {
 	if err != nil || wire.Decode(frame.Payload, &setup) != nil {
 		os.Exit(1)
 	}
-	debug.SetMemoryLimit(setup.HeapLimit())
+	debug.SetMemoryLimit(wire.HeapLimit(setup.MemoryLimit))
 	debug.SetMaxStack(maxGoStack)
 	w.sandbox = sandbox.Enter(setup.CompileDir, max(2*setup.MemoryLimit, 256<<20))
 	useZone(setup)
