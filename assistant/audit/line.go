@@ -50,6 +50,7 @@ func appendCall(line []byte, record *catalog.Record) []byte {
 		line = appendField(line, "approval", "rejected")
 	}
 	line = appendField(line, "outcome", string(record.Outcome))
+	line = appendField(line, "ran", string(record.Ran))
 	line = strconv.AppendFloat(append(line, `,"durationMs":`...), float64(record.Duration.Microseconds())/1000, 'f', -1, 64)
 	return append(line, "}\n"...)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pluginhost/pluginhost/assistant/policy"
 	"github.com/pluginhost/pluginhost/internal/plaintext"
+	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/workerhost"
 )
 
@@ -23,9 +24,9 @@ var (
 
 var errChanged = errors.New("the tool's code changed while the question was open, so the call did not run: ask again")
 
-// Call looks a tool up by name or alias, checks who may call it, validates the
-// arguments, asks for approval, runs it and records the outcome. Empty
-// arguments mean {}. It blocks until the call ends.
+// Call looks a tool up by name or alias, checks who may call it and whether its limits
+// allow that, validates the arguments, asks for approval, runs it and records the outcome.
+// Empty arguments mean {}. It blocks until the call ends: for an approved write, even after ctx has.
 func (c *Catalog) Call(ctx context.Context, caller Caller, name string, arguments []byte) (Result, error) {
 	tool := c.Lookup(name)
 	if tool == nil {
@@ -42,18 +43,24 @@ func (c *Catalog) Call(ctx context.Context, caller Caller, name string, argument
 		return Result{}, fmt.Errorf("%s: %w", tool.Name, err)
 	}
 	result := c.run(ctx, caller, tool, arguments, &record)
-	if record.Outcome = result.Outcome; result.Outcome == asking {
+	if record.Outcome, record.Ran = result.Outcome, result.Ran; result.Outcome == asking {
 		return Result{}, ErrAsked
 	}
 	return result, nil
 }
 
 func (c *Catalog) run(ctx context.Context, caller Caller, tool *Tool, arguments []byte, record *Record) Result {
-	arguments, err := tool.Schema.Prepare(arguments)
+	admitted, err := tool.admit()
+	if err != nil {
+		return runFailure(err)
+	}
+	defer admitted.release()
+	arguments, err = tool.Schema.Prepare(arguments)
 	if err != nil {
 		return Failure(Invalid, err)
 	}
 	if caller.needsApproval(tool) {
+		admitted.release() // questions that nobody answers must not fill the plugin's queue
 		asked := time.Now()
 		err := caller.Approve(ctx, tool, arguments)
 		if errors.Is(err, ErrAsked) {
@@ -71,14 +78,23 @@ func (c *Catalog) run(ctx context.Context, caller Caller, tool *Tool, arguments 
 		if current == nil || current.Digest != tool.Digest {
 			return Failure(Refused, errChanged)
 		}
-		tool = current
+		if current != tool {
+			if admitted, err = current.admit(); err != nil {
+				return writeFailure(err)
+			}
+		}
+		// Stopping halfway would leave nobody knowing what was done.
+		ctx = context.WithoutCancel(ctx)
 	}
 	if caller.OnProgress != nil {
 		ctx = workerhost.WithProgress(ctx, caller.OnProgress)
 	}
-	result, err := tool.Run(ctx, arguments)
-	if err != nil {
+	result, err := admitted.run(ctx, arguments)
+	switch {
+	case err == nil:
+		return withContent(result)
+	case tool.Kind == pluginsdk.Read:
 		return runFailure(err)
 	}
-	return withContent(result)
+	return writeFailure(err)
 }

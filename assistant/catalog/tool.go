@@ -8,6 +8,7 @@ import (
 
 	"github.com/pluginhost/pluginhost/assistant/schema"
 	"github.com/pluginhost/pluginhost/pluginsdk"
+	"github.com/pluginhost/pluginhost/workerhost"
 )
 
 // Origin is the kind of code behind a tool.
@@ -35,7 +36,12 @@ type Tool struct {
 	// Digest identifies the code that Run runs. An approval covers one digest.
 	Digest string
 	// Run gets arguments that passed the schema. An error becomes a failed result.
+	// For a write tool it must be workerhost.ErrBegan too, if the write may have run.
 	Run func(ctx context.Context, arguments []byte) (Result, error)
+	// Worker stands in for Run where the tool is a worker plugin's. Its limits then refuse a call before its arguments are checked.
+	Worker *workerhost.Plugin
+	// WorkerTool is the tool's id in that plugin's manifest.
+	WorkerTool string
 }
 
 // Hints are the MCP annotations beside readOnlyHint, which follows from the kind.

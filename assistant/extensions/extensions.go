@@ -35,8 +35,9 @@ type Config struct {
 	Catalog *catalog.Catalog
 	// Audit records every change. By default nothing does.
 	Audit *audit.Log
-	// Limits and WorkerCommand are as in workerhost.Config, but the timeouts default to DefaultTimeout.
+	// Limits, TotalMemoryMB and WorkerCommand are as in workerhost.Config, but the timeouts default to DefaultTimeout.
 	Limits        workerhost.Limits
+	TotalMemoryMB int
 	WorkerCommand []string
 	// AddonStartsPerMinute is as in addon.Config.
 	AddonStartsPerMinute int
@@ -82,7 +83,7 @@ func New(config Config) (m *Manager, err error) {
 		}
 	})
 	m.host, err = workerhost.New(workerhost.Config{
-		Limits: config.Limits, WorkerCommand: config.WorkerCommand, OnEvent: m.onEvent,
+		Limits: config.Limits, TotalMemoryMB: config.TotalMemoryMB, WorkerCommand: config.WorkerCommand, OnEvent: m.onEvent,
 		CacheDir: filepath.Join(config.StateDir, "cache"), Storage: m.storage,
 	})
 	if err != nil {

@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/pluginhost/pluginhost/assistant/catalog"
 	"github.com/pluginhost/pluginhost/assistant/schema"
 	"github.com/pluginhost/pluginhost/pluginsdk"
+	"github.com/pluginhost/pluginhost/workerhost"
 	"github.com/pluginhost/pluginhost/workerhost/addon"
 )
 
@@ -36,6 +38,9 @@ func (s *Source) toolsOf(a *addon.Addon) []*catalog.Tool {
 				// An add-on counts on its arguments being checked, and has files and the network.
 				if err := checker.Err(); err != nil {
 					return resultOf(addon.Answer{}, &addon.Refusal{Reason: "invalid_schema", Fix: unusable(tool, err)})
+				}
+				if kind == pluginsdk.Write {
+					return resultOfWrite(s.addons.CallTool(ctx, a, tool, arguments))
 				}
 				return resultOf(s.addons.CallTool(ctx, a, tool, arguments))
 			},
@@ -69,6 +74,25 @@ func resultOf(answer addon.Answer, err error) (catalog.Result, error) {
 		outcome = outcomeOf(err)
 	}
 	return catalog.Result{JSON: answer.JSON(), Outcome: outcome}, nil
+}
+
+// resultOfWrite also says whether a write that gave no answer may have run.
+func resultOfWrite(answer addon.Answer, err error) (catalog.Result, error) {
+	if err == nil {
+		return resultOf(answer, nil)
+	}
+	ran := catalog.RanNo
+	if failure, ok := errors.AsType[*addon.Failure](err); ok && outcomeOf(err) != catalog.Refused {
+		warned := *failure
+		warned.Fix = strings.TrimSuffix(failure.Fix, " Try again later.") + " Note that " + catalog.MayHaveRun + "."
+		ran, err = catalog.RanMaybe, &warned
+	}
+	result, err := resultOf(answer, err)
+	if err != nil { // its caller left
+		return result, fmt.Errorf("%w: %w", workerhost.ErrBegan, err)
+	}
+	result.Ran = ran
+	return result, nil
 }
 
 func outcomeOf(err error) catalog.Outcome {

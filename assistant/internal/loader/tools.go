@@ -1,7 +1,6 @@
 package loader
 
 import (
-	"context"
 	"fmt"
 
 	"github.com/pluginhost/pluginhost/assistant/catalog"
@@ -22,13 +21,7 @@ func Tools(plugin *workerhost.Plugin) []*catalog.Tool {
 			Kind:        declared.Kind, Parameters: declared.Parameters, Schema: schema.New(declared.Parameters),
 			Hints:  catalog.Hints{Destructive: declared.Kind == pluginsdk.Write, Idempotent: declared.Kind == pluginsdk.Read},
 			Origin: catalog.Plugin, Owner: manifest.ID, OwnerName: manifest.Name, Digest: plugin.Digest(),
-			Run: func(ctx context.Context, arguments []byte) (catalog.Result, error) {
-				value, err := plugin.CallTool(ctx, declared.ID, arguments)
-				if err != nil {
-					return catalog.Result{}, err
-				}
-				return catalog.ResultOf(value), nil
-			},
+			Worker: plugin, WorkerTool: declared.ID,
 		}
 	}
 	return tools
