@@ -27,6 +27,7 @@ type app struct {
 	dataDir, stateDir   string
 	logFormat, logLevel string
 	limits              workerhost.Limits
+	totalMemoryMB       int
 
 	// prepare sets these before any command runs. None of them has touched a file.
 	log        *slog.Logger
@@ -65,7 +66,7 @@ func (a *app) prepare(command *cobra.Command) (err error) {
 	if a.stateDir, err = folder("--state-dir", cmp.Or(a.stateDir, a.dataDir)); err != nil {
 		return err
 	}
-	if a.log, err = newLogger(a.logFormat, a.logLevel); err != nil {
+	if err := a.openLog(command); err != nil {
 		return err
 	}
 	a.audit = audit.Open(a.stateDir, a.log)
@@ -75,11 +76,12 @@ func (a *app) prepare(command *cobra.Command) (err error) {
 		a.audit.Call(record)
 	})
 	a.catalog.OnApproval = a.audit.Approval
-	if err := checkLimits(a.limits); err != nil {
+	if err := a.checkLimits(); err != nil {
 		return err
 	}
 	a.extensions, err = extensions.New(extensions.Config{
-		DataDir: a.dataDir, StateDir: a.stateDir, Catalog: a.catalog, Audit: a.audit, Limits: a.limits, Logger: a.log, Version: version(),
+		DataDir: a.dataDir, StateDir: a.stateDir, Catalog: a.catalog, Audit: a.audit, Logger: a.log, Version: version(),
+		Limits: a.limits, TotalMemoryMB: a.totalMemoryMB,
 	})
 	if err != nil {
 		return err

@@ -18,10 +18,13 @@ func (a *app) withLimits(command *cobra.Command) *cobra.Command {
 	flags.IntVar(&a.limits.MemoryMB, "memory-limit", defaults.MemoryMB, "the `MB` of memory that a plugin may hold")
 	flags.IntVar(&a.limits.CallsPerMinute, "rate-limit", defaults.CallsPerMinute, "the calls that a plugin takes in a minute")
 	flags.IntVar(&a.limits.MaxPending, "max-pending", defaults.MaxPending, "the calls that a plugin may have under way")
+	flags.DurationVar(&a.limits.IdleTimeout, "idle-timeout", defaults.IdleTimeout, "how long a stateless plugin's worker stays without a call")
+	flags.IntVar(&a.totalMemoryMB, "total-memory", 0, "the `MB` of memory that all plugins may hold together (default half of the machine's or the cgroup's)")
 	return command
 }
 
-func checkLimits(limits workerhost.Limits) error {
+func (a *app) checkLimits() error {
+	limits := a.limits
 	// The engine itself takes most of this.
 	const leastMemoryMB, mostMemoryMB = 32, 1 << 20
 	if limits.MemoryMB < leastMemoryMB || limits.MemoryMB > mostMemoryMB {
@@ -29,6 +32,9 @@ func checkLimits(limits workerhost.Limits) error {
 	}
 	if limits != limits.WithDefaults() {
 		return errors.New("each timeout, --rate-limit and --max-pending must be above 0")
+	}
+	if a.totalMemoryMB < 0 || a.totalMemoryMB > 1<<30 {
+		return errors.New("--total-memory is in MB, and must be above 0")
 	}
 	return nil
 }
