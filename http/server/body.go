@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -20,12 +19,6 @@ import (
 // merely too large gets that limit's own answer.
 const maxBody = 16 << 20
 
-const (
-	writeTimeout = time.Minute
-	// An answer under this size fits the socket's buffer, and cannot block.
-	smallAnswer = 4 << 10
-)
-
 // readBody returns the whole body. When it reports false, it has answered.
 func readBody(w http.ResponseWriter, r *http.Request) (body []byte, ok bool) {
 	var err error
@@ -35,14 +28,20 @@ func readBody(w http.ResponseWriter, r *http.Request) (body []byte, ok bool) {
 	case r.ContentLength < 0:
 		body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
 	default:
-		body = make([]byte, r.ContentLength)
-		_, err = io.ReadFull(r.Body, body)
+		if err = awaitShare(r); err == nil {
+			body = make([]byte, r.ContentLength)
+			_, err = io.ReadFull(r.Body, body)
+		}
 	}
 	if err == nil {
 		return jsonfile.UTF8(body), true
 	}
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		writeError(w, r, http.StatusRequestEntityTooLarge, fmt.Sprintf("the body is over the limit of %d MiB", maxBody>>20))
+	} else if errors.Is(err, errBusy) {
+		discardBody(r)
+		w.Header().Set("Retry-After", "1")
+		writeError(w, r, http.StatusServiceUnavailable, err.Error())
 	} else {
 		writeError(w, r, http.StatusBadRequest, "the body did not arrive whole: "+err.Error())
 	}
@@ -91,9 +90,6 @@ func writeEncoded(w http.ResponseWriter, status int, parts ...[]byte) {
 	}
 	w.Header()["Content-Type"] = jsonType
 	w.Header()["Content-Length"] = []string{strconv.Itoa(size)}
-	if size > smallAnswer {
-		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(writeTimeout))
-	}
 	w.WriteHeader(status)
 	for _, part := range parts {
 		_, _ = w.Write(part) // a client that has left needs no answer

@@ -78,6 +78,7 @@ type Server struct {
 	config    Config
 	listener  *net.TCPListener
 	sites     *sites
+	uploads   *uploads
 	assistant *chat.Assistant
 	// codes are those of console links, which signing in trades for sessions.
 	codes, sessions passes
@@ -103,7 +104,7 @@ func Listen(config Config) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: choose another address with --listen", err)
 	}
-	s := &Server{config: config, listener: listener.(*net.TCPListener), sites: sites}
+	s := &Server{config: config, listener: listener.(*net.TCPListener), sites: sites, uploads: newUploads()}
 	s.stopping, s.stop = context.WithCancel(context.Background())
 	s.assistant = chat.New(s.stopping, config.Catalog, config.Model)
 	sites.addListener(config.Address, s.Port())
@@ -143,7 +144,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	}
 	defer web.Close()
 	failed := make(chan error, 1)
-	go func() { failed <- web.Serve(s.listener) }()
+	go func() { failed <- web.Serve(&guardedListener{TCPListener: s.listener}) }()
 	select {
 	case err := <-failed:
 		return err
