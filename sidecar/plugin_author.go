@@ -37,8 +37,12 @@ func pluginNewCommand() *cobra.Command {
 	return command
 }
 
+func (a *app) project(dir string) *author.Project {
+	return &author.Project{Dir: dir, Out: os.Stdout, Logger: a.log, Limits: a.limits, Config: a.extensions.PluginConfig}
+}
+
 // onFolder is a command whose one argument is a plugin's folder.
-func (a *app) onFolder(use, summary string, run func(context.Context, *author.Bench) error) *cobra.Command {
+func (a *app) onFolder(use, summary string, run func(context.Context, *author.Project) error) *cobra.Command {
 	return a.withLimits(&cobra.Command{
 		Use: use, Short: summary, Args: cobra.ExactArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
@@ -47,22 +51,22 @@ func (a *app) onFolder(use, summary string, run func(context.Context, *author.Be
 			if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 				return refusal(errors.New(dir + " is a file: give the plugin's folder"))
 			}
-			return run(command.Context(), &author.Bench{Dir: dir, Out: os.Stdout, Logger: a.log, Limits: a.limits, Config: a.extensions.PluginConfig})
+			return run(command.Context(), a.project(dir))
 		},
 	})
 }
 
 func pluginCheckCommand(a *app) *cobra.Command {
 	var asJSON bool
-	command := a.onFolder("check DIR", "Report every problem of a plugin's manifest, code, exports and schemas", func(ctx context.Context, bench *author.Bench) error {
-		report, err := bench.Check(ctx)
+	command := a.onFolder("check DIR", "Report every problem of a plugin's manifest, code, exports and schemas", func(ctx context.Context, project *author.Project) error {
+		report, err := project.Check(ctx)
 		if err != nil {
 			return err
 		}
 		if asJSON {
 			err = printJSON(report)
 		} else {
-			bench.Print(report)
+			project.Print(report)
 		}
 		if err == nil && len(report.Problems) > 0 {
 			return errReported
@@ -75,8 +79,8 @@ func pluginCheckCommand(a *app) *cobra.Command {
 
 func pluginTestCommand(a *app) *cobra.Command {
 	var filter string
-	command := a.onFolder("test DIR", "Run a plugin's *.test.js and *.test.ts in the real worker", func(ctx context.Context, bench *author.Bench) error {
-		tally, err := bench.Test(ctx, filter)
+	command := a.onFolder("test DIR", "Run a plugin's *.test.js and *.test.ts in the real worker", func(ctx context.Context, project *author.Project) error {
+		tally, err := project.Test(ctx, filter)
 		if err == nil && tally.Failed > 0 {
 			return errReported
 		}
@@ -89,8 +93,8 @@ func pluginTestCommand(a *app) *cobra.Command {
 func pluginDevCommand(a *app) *cobra.Command {
 	var config server.Config
 	var openModel func() (*model.Client, error)
-	command := a.onFolder("dev DIR", "Check and test a plugin on every save, and serve it with its log", func(ctx context.Context, bench *author.Bench) (err error) {
-		if _, err := pluginsdk.ReadManifest(bench.Dir); errors.Is(err, fs.ErrNotExist) {
+	command := a.onFolder("dev DIR", "Check and test a plugin on every save, and serve it with its log", func(ctx context.Context, project *author.Project) error {
+		if _, err := pluginsdk.ReadManifest(project.Dir); errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 		if err := a.wireServer(&config, openModel, ""); err != nil {
@@ -102,7 +106,7 @@ func pluginDevCommand(a *app) *cobra.Command {
 		if err != nil {
 			return refusal(err)
 		}
-		a.announce(s, bench.Dir, config.Token)
+		a.announce(s, project.Dir, config.Token)
 		ctx, cancel := context.WithCancel(ctx)
 		served := make(chan error)
 		go func() {
@@ -110,9 +114,9 @@ func pluginDevCommand(a *app) *cobra.Command {
 			cancel()
 			served <- err
 		}()
-		err = bench.Dev(ctx, config.Preview)
+		project.Dev(ctx, config.Preview)
 		cancel()
-		return cmp.Or(err, <-served)
+		return <-served
 	})
 	command.Flags().StringVar(&config.Address, "listen", server.DefaultAddress, "the `ADDR` to listen on")
 	openModel = addModelFlags(command.Flags())

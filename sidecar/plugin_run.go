@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/pluginhost/pluginhost/assistant/extensions"
 	"github.com/pluginhost/pluginhost/internal/plaintext"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/sidecar/internal/author"
@@ -30,7 +29,7 @@ The JSON is a command's argument, a post-processor's options, or an operation's
 drawing's entities, and JSON with none of those four keys is its params.`,
 		Args: cobra.RangeArgs(3, 4),
 		RunE: func(command *cobra.Command, arguments []string) (err error) {
-			job.Dir, job.Kind, job.ID = arguments[0], author.Kind(arguments[1]), arguments[2]
+			job.Kind, job.ID = author.Kind(arguments[1]), arguments[2]
 			if job.Input, err = jsonArgument(arguments, 3); err != nil {
 				return err
 			}
@@ -40,7 +39,7 @@ drawing's entities, and JSON with none of those four keys is its params.`,
 					job.Grant = append(job.Grant, pluginsdk.Capability(capability))
 				}
 			}
-			return a.runJob(command.Context(), job)
+			return a.runJob(command.Context(), arguments[0], job)
 		},
 	}
 	flags := command.Flags()
@@ -51,10 +50,9 @@ drawing's entities, and JSON with none of those four keys is its params.`,
 	return a.withLimits(command)
 }
 
-func (a *app) runJob(ctx context.Context, job author.Job) error {
-	job.Limits, job.Storage, job.Config = a.limits, a.extensions.Storage(), a.extensions.PluginConfig
-	job.OnLog = func(plugin string, entry workerhost.LogEntry) { extensions.LogTo(a.log, plugin, entry) }
-	result, err := author.Run(ctx, job)
+func (a *app) runJob(ctx context.Context, dir string, job author.Job) error {
+	job.Storage = a.extensions.Storage()
+	result, err := a.project(dir).Run(ctx, job)
 	if thrown, ok := errors.AsType[*workerhost.ThrownError](err); ok && thrown.Stack != "" {
 		return fmt.Errorf("%w\n%s", err, thrown.Stack)
 	}

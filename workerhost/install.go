@@ -92,6 +92,9 @@ func (h *Host) Install(ctx context.Context, dir string, options Options) (*Plugi
 	return p, nil
 }
 
+// Inputs lists the files that the plugin's code came from, by their paths in its folder.
+func (p *Plugin) Inputs() []string { return slices.Sorted(maps.Keys(p.snapshot.Inputs)) }
+
 // Compile reports whether the plugin in a folder compiles, and runs none of its code.
 // A fault in its files is pluginsdk.Problems.
 func (h *Host) Compile(ctx context.Context, dir string) error {

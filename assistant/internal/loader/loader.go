@@ -11,6 +11,7 @@ import (
 
 	"github.com/pluginhost/pluginhost/assistant/catalog"
 	"github.com/pluginhost/pluginhost/assistant/policy"
+	"github.com/pluginhost/pluginhost/internal/watch"
 	"github.com/pluginhost/pluginhost/pluginsdk/pack"
 	"github.com/pluginhost/pluginhost/workerhost"
 )
@@ -39,7 +40,7 @@ type Loader struct {
 	tasks    sync.WaitGroup
 
 	mu        sync.Mutex
-	watcher   *watcher
+	watcher   *watch.Watcher
 	enabled   []string // the last good list
 	listErr   error
 	entries   map[string]*entry // those that were asked for: a short command loads only what it needs
@@ -55,14 +56,6 @@ func New(config Config) *Loader {
 	}
 	l.lifetime, l.stop = context.WithCancel(context.Background())
 	return l
-}
-
-// Watch applies changes on disk until Close. Call it once, before any load.
-func (l *Loader) Watch() {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.watcher = newWatcher(l.files)
-	l.tasks.Go(func() { l.watcher.follow(l.lifetime, func(changed func(string) bool) { l.refresh(none, changed) }) })
 }
 
 // LoadAll reads enabled.json, loads what is new in it and drops what has left.
@@ -153,7 +146,7 @@ func (e *entry) describe() Entry {
 func (l *Loader) Close(ctx context.Context) {
 	l.mu.Lock()
 	l.stop()
-	l.watcher.close()
+	l.watcher.Close()
 	l.mu.Unlock()
 	l.host.Close(ctx)
 	l.tasks.Wait()

@@ -2,7 +2,6 @@ package loader
 
 import (
 	"context"
-	"path"
 
 	"github.com/pluginhost/pluginhost/assistant/policy"
 	"github.com/pluginhost/pluginhost/pluginsdk/pack"
@@ -37,7 +36,7 @@ func (l *Loader) installWith(ctx context.Context, id string, receipt *pack.Recei
 	if err != nil {
 		return nil, err
 	}
-	l.watcher.watchFolders(id, path.Dir(options.Manifest.Entry)) // it may be a hidden one
+	l.watcher.Inputs(id, options.Manifest.Entry) // it may be in a hidden folder
 	options.Grant = options.Manifest.Capabilities
 	if options.Config, err = l.files.Config(id); err != nil {
 		return nil, err

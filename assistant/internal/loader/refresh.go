@@ -33,7 +33,7 @@ func (l *Loader) refresh(wanted, changed func(id string) bool) (loading []*entry
 	if l.lifetime.Err() != nil {
 		return nil
 	}
-	l.watcher.watchRoot()
+	l.watchRoot()
 	l.readList()
 	listed := make(map[string]bool, len(l.enabled))
 	for _, id := range l.enabled {
@@ -48,7 +48,7 @@ func (l *Loader) refresh(wanted, changed func(id string) bool) (loading []*entry
 		}
 		if !e.listed || changed(id) {
 			e.listed = true
-			l.watcher.forget(id)
+			l.unwatchPlugin(id)
 			l.schedule(e, l.load)
 			loading = append(loading, e)
 		}
@@ -56,7 +56,7 @@ func (l *Loader) refresh(wanted, changed func(id string) bool) (loading []*entry
 	for id, e := range l.entries {
 		if e.listed && !listed[id] {
 			*e = entry{id: id, cancel: e.cancel, done: e.done}
-			l.watcher.forget(id)
+			l.unwatchPlugin(id)
 			l.schedule(e, l.unload)
 		}
 	}
@@ -156,16 +156,12 @@ func (l *Loader) install(ctx context.Context, id string) (*workerhost.Plugin, er
 		return nil, err
 	}
 	defer release()
-	// Before any read, so that no change is missed.
-	l.watcher.watchPlugin(id)
-	if old := l.host.Get(id); old != nil {
-		l.watcher.watchFolders(id, old.Folders()...)
-	}
+	l.watchPlugin(id)
 	plugin, err := l.installChecked(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	l.watcher.watchFolders(id, plugin.Folders()...)
+	l.watcher.Inputs(id, plugin.Inputs()...)
 	return plugin, plugin.Enable(ctx)
 }
 

@@ -51,9 +51,9 @@ func (s *screen) await(t testing.TB, want string) {
 	}
 }
 
-func newBench(dir string) (*author.Bench, *screen) {
+func newProject(dir string) (*author.Project, *screen) {
 	out := &screen{}
-	return &author.Bench{
+	return &author.Project{
 		Dir: dir, Out: out, Logger: slog.New(slog.NewTextHandler(out, nil)), WorkerCommand: workertest.Command(),
 		Limits: workerhost.Limits{LoadTimeout: time.Minute, ToolTimeout: time.Hour},
 	}, out
@@ -77,11 +77,11 @@ func TestExamplesAndSDKPassTheirOwnTests(t *testing.T) {
 	for _, dir := range append(dirs, "../../../pluginsdk/testdata/contract", newPlugin(t)) {
 		t.Run(filepath.Base(dir), func(t *testing.T) {
 			t.Parallel()
-			bench, out := newBench(dir)
-			report, err := bench.Check(t.Context())
+			project, out := newProject(dir)
+			report, err := project.Check(t.Context())
 			must(t, err)
-			bench.Print(report)
-			tally, err := bench.Test(t.Context(), "")
+			project.Print(report)
+			tally, err := project.Test(t.Context(), "")
 			if err != nil || tally.Failed > 0 || len(report.Problems)+len(report.Warnings) > 0 {
 				t.Errorf("%v\n%s", err, &out.text)
 			}
@@ -92,20 +92,20 @@ func TestExamplesAndSDKPassTheirOwnTests(t *testing.T) {
 type session struct {
 	*screen
 	testing.TB
-	dir    string
-	served *extensions.Preview
+	dir     string
+	preview *extensions.Preview
 }
 
 func startDev(t testing.TB) session {
-	s := session{TB: t, dir: newPlugin(t), served: &extensions.Preview{Catalog: catalog.New(func(catalog.Record) {})}}
-	bench, out := newBench(s.dir)
+	s := session{TB: t, dir: newPlugin(t), preview: &extensions.Preview{Catalog: catalog.New(func(catalog.Record) {})}}
+	project, out := newProject(s.dir)
 	s.screen = out
 	ctx, cancel := context.WithCancel(context.Background())
-	done := make(chan error)
-	go func() { done <- bench.Dev(ctx, s.served) }()
+	var running sync.WaitGroup
+	running.Go(func() { project.Dev(ctx, s.preview) })
 	t.Cleanup(func() {
 		cancel()
-		must(t, <-done)
+		running.Wait()
 	})
 	s.await(t, "2 passed")
 	return s
@@ -122,7 +122,7 @@ func (s session) edit(name, from, to string) {
 
 func (s session) expectDrill(want string) {
 	s.Helper()
-	result, err := s.served.Catalog.Call(s.Context(), catalog.Caller{}, "plugin_com_example_gear_tap_drill", []byte(`{"diameter":8,"pitch":1.25}`))
+	result, err := s.preview.Catalog.Call(s.Context(), catalog.Caller{}, "plugin_com_example_gear_tap_drill", []byte(`{"diameter":8,"pitch":1.25}`))
 	if err != nil || !strings.Contains(string(result.JSON), want) {
 		s.Fatalf("got %s, %v; want %s", result.JSON, err, want)
 	}
@@ -139,7 +139,7 @@ func TestDevFollowsSaves(t *testing.T) {
 	s.edit("index.ts", "toFixed(1)", "toFixed((")
 	s.await(t, "the last good version keeps serving")
 	s.expectDrill("6.8")
-	if listed, _ := s.served.Plugins(); len(listed) != 1 || listed[0].Tools != 1 || !strings.Contains(listed[0].Error, "index.ts:") {
+	if listed, _ := s.preview.Plugins(); len(listed) != 1 || listed[0].Tools != 1 || !strings.Contains(listed[0].Error, "index.ts:") {
 		t.Errorf("the console would show %+v", listed)
 	}
 

@@ -28,8 +28,8 @@ type Report struct {
 // Check looks at the manifest, the schemas, the code and its exports, and goes
 // on past a problem wherever it can. It runs the module, activate and
 // deactivate. It fails only when there is no manifest to read, or ctx ends.
-func (b *Bench) Check(ctx context.Context) (*Report, error) {
-	c, err := b.check(ctx)
+func (p *Project) Check(ctx context.Context) (*Report, error) {
+	c, err := p.check(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -43,17 +43,17 @@ func (b *Bench) Check(ctx context.Context) (*Report, error) {
 // checker holds a plugin that is still running, if it loaded.
 type checker struct {
 	*pluginsdk.Inspection
-	bench  *Bench
-	host   *scratchHost
-	plugin *workerhost.Plugin
+	project *Project
+	host    *scratchHost
+	plugin  *workerhost.Plugin
 }
 
-func (b *Bench) check(ctx context.Context) (*checker, error) {
-	inspection, err := pluginsdk.InspectManifest(b.Dir)
+func (p *Project) check(ctx context.Context) (*checker, error) {
+	inspection, err := pluginsdk.InspectManifest(p.Dir)
 	if err != nil {
 		return nil, err
 	}
-	c := &checker{Inspection: inspection, bench: b}
+	c := &checker{Inspection: inspection, project: p}
 	c.checkCapabilities()
 	for i, tool := range c.Manifest.Contributes.AITools {
 		c.checkParameters(fmt.Sprintf("contributes.aiTools[%d].parameters", i), tool.Parameters)
@@ -66,7 +66,7 @@ func (b *Bench) check(ctx context.Context) (*checker, error) {
 
 func (c *checker) report() *Report {
 	for _, list := range []pluginsdk.Problems{c.Problems, c.Warnings} {
-		c.bench.addSources(list)
+		c.project.addSources(list)
 		slices.SortStableFunc(list, func(a, b pluginsdk.Problem) int { return cmp.Or(cmp.Compare(b.File, a.File), a.Line-b.Line) })
 	}
 	return &Report{Problems: c.Problems, Warnings: c.Warnings, manifest: c.Manifest}
@@ -140,7 +140,7 @@ func (c *checker) checkCode(ctx context.Context) {
 	manifest := *c.Manifest
 	manifest.ID = cmp.Or(manifest.ID, "unnamed.plugin")
 	var err error
-	if c.host, c.plugin, err = c.bench.install(ctx, &manifest, false); err != nil {
+	if c.host, c.plugin, err = c.project.install(ctx, workerhost.Config{}, workerhost.Options{Manifest: &manifest}); err != nil {
 		c.addError(err)
 		c.suggestEntry()
 		return
@@ -167,9 +167,9 @@ func (c *checker) checkCode(ctx context.Context) {
 // suggestEntry moves the problem of an entry that does not exist to the manifest's line.
 func (c *checker) suggestEntry() {
 	var files []string
-	_ = c.bench.walk(func(name string, _ bool) { files = append(files, name) }) // without them, there is only no advice
+	_ = c.project.walk(func(name string, _ bool) { files = append(files, name) }) // without them, there is only no advice
 	last := &c.Problems[len(c.Problems)-1]
-	if last.File == c.Manifest.Entry && last.Line == 0 && c.bench.isMissing(last.File) {
+	if last.File == c.Manifest.Entry && last.Line == 0 && c.project.isMissing(last.File) {
 		hint := cmp.Or(suggest.DidYouMean(last.File, files), last.Suggestion)
 		*last = c.At("entry", fmt.Sprintf("there is no file %q", last.File))
 		last.Suggestion = hint

@@ -18,26 +18,26 @@ import (
 // sourceWindow is how many characters of a source line are shown on each side of a problem.
 const sourceWindow = 100
 
-func (b *Bench) say(format string, arguments ...any) {
-	fmt.Fprintln(b.Out, plaintext.Line(fmt.Sprintf(format, arguments...)))
+func (p *Project) say(format string, arguments ...any) {
+	fmt.Fprintln(p.Out, plaintext.Line(fmt.Sprintf(format, arguments...)))
 }
 
 // Print writes a report as a compiler would, with paths that an editor can follow.
-func (b *Bench) Print(report *Report) {
+func (p *Project) Print(report *Report) {
 	for _, problem := range report.Problems {
-		b.printProblem("", "error: ", problem)
+		p.printProblem("", "error: ", problem)
 	}
 	for _, warning := range report.Warnings {
-		b.printProblem("", "warning: ", warning)
+		p.printProblem("", "warning: ", warning)
 	}
-	name := cmp.Or(strings.TrimSpace(report.manifest.ID+" "+report.manifest.Version), b.Dir)
+	name := cmp.Or(strings.TrimSpace(report.manifest.ID+" "+report.manifest.Version), p.Dir)
 	switch {
 	case len(report.Problems) > 0:
-		b.say("FAIL  %s: %s, %s", name, count(len(report.Problems), "error"), count(len(report.Warnings), "warning"))
+		p.say("FAIL  %s: %s, %s", name, count(len(report.Problems), "error"), count(len(report.Warnings), "warning"))
 	case len(report.Warnings) > 0:
-		b.say("ok    %s: no errors, %s", name, count(len(report.Warnings), "warning"))
+		p.say("ok    %s: no errors, %s", name, count(len(report.Warnings), "warning"))
 	default:
-		b.say("ok    %s: no problems", name)
+		p.say("ok    %s: no problems", name)
 	}
 }
 
@@ -48,33 +48,33 @@ func count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-func (b *Bench) printProblem(indent, severity string, p pluginsdk.Problem) {
-	place := filepath.Join(b.Dir, p.File)
-	if p.Line > 0 {
-		place += fmt.Sprintf(":%d:%d", p.Line, max(p.Column, 1))
+func (p *Project) printProblem(indent, severity string, problem pluginsdk.Problem) {
+	place := filepath.Join(p.Dir, problem.File)
+	if problem.Line > 0 {
+		place += fmt.Sprintf(":%d:%d", problem.Line, max(problem.Column, 1))
 	}
-	b.say("%s%s: %s%s", indent, place, severity, pluginsdk.Problem{Field: p.Field, Message: p.Message})
-	if p.Source != "" {
-		source := []rune(strings.ReplaceAll(p.Source, "\t", " "))
-		at := min(max(p.Column-1, 0), len(source))
+	p.say("%s%s: %s%s", indent, place, severity, pluginsdk.Problem{Field: problem.Field, Message: problem.Message})
+	if problem.Source != "" {
+		source := []rune(strings.ReplaceAll(problem.Source, "\t", " "))
+		at := min(max(problem.Column-1, 0), len(source))
 		before, after := string(source[max(at-sourceWindow, 0):at]), string(source[at:min(at+sourceWindow, len(source))])
-		b.say("%s%5d | %s%s", indent, p.Line, before, after)
-		b.say("%s      | %*s^", indent, len([]rune(plaintext.Line(before))), "")
+		p.say("%s%5d | %s%s", indent, problem.Line, before, after)
+		p.say("%s      | %*s^", indent, len([]rune(plaintext.Line(before))), "")
 	}
-	if p.Suggestion != "" {
-		b.say("%s      = %s", indent, p.Suggestion)
+	if problem.Suggestion != "" {
+		p.say("%s      = %s", indent, problem.Suggestion)
 	}
 }
 
 // addSources fills in the source lines that are missing. A worker may have named
 // the file, so it is read only if it is inside the plugin's folder.
-func (b *Bench) addSources(problems pluginsdk.Problems) {
+func (p *Project) addSources(problems pluginsdk.Problems) {
 	for i, problem := range problems {
 		if problem.Source != "" || problem.Line <= 0 {
 			continue
 		}
-		root, rootErr := filepath.EvalSymlinks(b.Dir)
-		file, fileErr := filepath.EvalSymlinks(filepath.Join(b.Dir, problem.File))
+		root, rootErr := filepath.EvalSymlinks(p.Dir)
+		file, fileErr := filepath.EvalSymlinks(filepath.Join(p.Dir, problem.File))
 		if inside, err := filepath.Rel(root, file); cmp.Or(rootErr, fileErr, err) != nil || !filepath.IsLocal(inside) {
 			continue
 		}
@@ -85,7 +85,7 @@ func (b *Bench) addSources(problems pluginsdk.Problems) {
 	}
 }
 
-func (b *Bench) isMissing(file string) bool {
-	_, err := os.Lstat(filepath.Join(b.Dir, file))
+func (p *Project) isMissing(file string) bool {
+	_, err := os.Lstat(filepath.Join(p.Dir, file))
 	return errors.Is(err, fs.ErrNotExist)
 }

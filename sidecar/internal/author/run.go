@@ -31,9 +31,8 @@ const maxFileSize = 64 << 20
 // ErrBadJob is a job that was refused before any of the plugin's code ran.
 var ErrBadJob = errors.New("cannot run")
 
-// Job describes one run. Storage, Config and OnLog are required.
+// Job describes one run.
 type Job struct {
-	Dir  string
 	Kind Kind
 	ID   string
 	// Input is a command's argument, a post-processor's options, or an operation's params or whole input.
@@ -42,14 +41,11 @@ type Job struct {
 	DrawingFile, ProgramFile, OutFile string
 	// Grant is all that the manifest asks for when it is nil.
 	Grant []pluginsdk.Capability
-
-	Limits  workerhost.Limits
+	// Storage is empty, and thrown away, when it is nil.
 	Storage workerhost.Storage
-	Config  func(pluginID string) (json.RawMessage, error)
-	OnLog   func(pluginID string, entry workerhost.LogEntry)
 }
 
-type run struct {
+type jobRun struct {
 	Job
 	drawing *pluginsdk.Drawing
 	program *pluginsdk.Program
@@ -57,25 +53,27 @@ type run struct {
 }
 
 // Run installs and enables the plugin, runs the job and disables it. The result is JSON, or a post-processor's text.
-func Run(ctx context.Context, job Job) ([]byte, error) {
-	r := run{Job: job, drawing: pluginsdk.EmptyDrawing("drawing", "Untitled"), program: &pluginsdk.Program{}}
+func (p *Project) Run(ctx context.Context, job Job) ([]byte, error) {
+	r := jobRun{Job: job, drawing: pluginsdk.EmptyDrawing("drawing", "Untitled"), program: &pluginsdk.Program{}}
 	call, err := r.prepare()
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrBadJob, err)
 	}
-	host, err := workerhost.New(workerhost.Config{
-		Limits: job.Limits, Drawing: r.drawing, Toolpaths: r.program, Storage: job.Storage,
-		OnEvent: func(event workerhost.Event) {
-			if event.Kind == workerhost.EventLogged {
-				job.OnLog(event.Plugin, event.Entry)
-			}
-		},
-	})
+	manifest, err := pluginsdk.ReadManifest(p.Dir)
 	if err != nil {
 		return nil, err
 	}
-	defer host.Close(ctx)
-	if err := r.enable(ctx, host); err != nil {
+	lent := workerhost.Config{Drawing: r.drawing, Toolpaths: r.program, Storage: job.Storage}
+	host, plugin, err := p.install(ctx, lent, workerhost.Options{Manifest: manifest, Grant: job.Grant})
+	defer host.close(ctx)
+	if errors.Is(err, workerhost.ErrCapabilityDenied) {
+		return nil, fmt.Errorf("%w: %w", ErrBadJob, err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	r.plugin = plugin
+	if err := plugin.Enable(ctx); err != nil {
 		return nil, err
 	}
 	result, err := call(ctx)
@@ -89,7 +87,7 @@ func Run(ctx context.Context, job Job) ([]byte, error) {
 }
 
 // prepare reads the job's files, and chooses the call.
-func (r *run) prepare() (call func(context.Context) (json.RawMessage, error), err error) {
+func (r *jobRun) prepare() (call func(context.Context) (json.RawMessage, error), err error) {
 	if err := cmp.Or(parseFile(r.DrawingFile, pluginsdk.ParseDrawing, &r.drawing), parseFile(r.ProgramFile, pluginsdk.ParseProgram, &r.program)); err != nil {
 		return nil, err
 	}
@@ -126,29 +124,7 @@ func parseFile[T any](path string, parse func([]byte) (*T, error), into **T) err
 	return nil
 }
 
-func (r *run) enable(ctx context.Context, host *workerhost.Host) error {
-	manifest, err := pluginsdk.ReadManifest(r.Dir)
-	if err != nil {
-		return err
-	}
-	options := workerhost.Options{Manifest: manifest, Grant: r.Grant}
-	if r.Grant == nil {
-		options.Grant = manifest.Capabilities
-	}
-	if options.Config, err = r.Config(manifest.ID); err != nil {
-		return err
-	}
-	r.plugin, err = host.Install(ctx, r.Dir, options)
-	if errors.Is(err, workerhost.ErrCapabilityDenied) {
-		return fmt.Errorf("%w: %w", ErrBadJob, err)
-	}
-	if err != nil {
-		return err
-	}
-	return r.plugin.Enable(ctx)
-}
-
-func (r *run) operate(ctx context.Context) (json.RawMessage, error) {
+func (r *jobRun) operate(ctx context.Context) (json.RawMessage, error) {
 	var input workerhost.OperationInput
 	if jsonfile.Decode(r.Input, &input) != nil || input.Params == nil && input.Geometry == nil && input.Tool == nil && input.Stock == nil {
 		input = workerhost.OperationInput{Params: r.Input}
@@ -174,7 +150,7 @@ func (r *run) operate(ctx context.Context) (json.RawMessage, error) {
 	return r.plugin.RunOperation(ctx, r.ID, input)
 }
 
-func (r *run) saveDrawing(ctx context.Context) error {
+func (r *jobRun) saveDrawing(ctx context.Context) error {
 	if r.OutFile == "" {
 		return nil
 	}

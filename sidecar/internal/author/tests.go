@@ -28,13 +28,13 @@ type Tally struct{ Passed, Failed, Skipped int }
 
 // Test runs the tests of every *.test.js and *.test.ts whose name holds filter,
 // and prints each outcome. Each file starts from a fresh worker and a fresh plugin.
-func (b *Bench) Test(ctx context.Context, filter string) (Tally, error) {
-	manifest, err := pluginsdk.ReadManifest(b.Dir)
+func (p *Project) Test(ctx context.Context, filter string) (Tally, error) {
+	manifest, err := pluginsdk.ReadManifest(p.Dir)
 	if err != nil {
 		return Tally{}, err
 	}
 	var files []string
-	err = b.walk(func(name string, isDir bool) {
+	err = p.walk(func(name string, isDir bool) {
 		if !isDir && (strings.HasSuffix(name, ".test.js") || strings.HasSuffix(name, ".test.ts")) {
 			files = append(files, name)
 		}
@@ -43,9 +43,9 @@ func (b *Bench) Test(ctx context.Context, filter string) (Tally, error) {
 		return Tally{}, err
 	}
 	if files == nil {
-		return Tally{}, fmt.Errorf("%w: %s has no *.test.js or *.test.ts", errNoTests, b.Dir)
+		return Tally{}, fmt.Errorf("%w: %s has no *.test.js or *.test.ts", errNoTests, p.Dir)
 	}
-	began, run := time.Now(), testRun{Bench: b, manifest: manifest, filter: filter}
+	began, run := time.Now(), testRun{Project: p, manifest: manifest, filter: filter}
 	for _, file := range files {
 		if err := run.file(ctx, file); err != nil {
 			return run.Tally, err
@@ -54,12 +54,12 @@ func (b *Bench) Test(ctx context.Context, filter string) (Tally, error) {
 	if run.Tally == (Tally{}) {
 		return run.Tally, fmt.Errorf("%w: none has %q in its name", errNoTests, filter)
 	}
-	b.say("%d passed, %d failed, %d skipped in %s", run.Passed, run.Failed, run.Skipped, since(began))
+	p.say("%d passed, %d failed, %d skipped in %s", run.Passed, run.Failed, run.Skipped, since(began))
 	return run.Tally, nil
 }
 
 type testRun struct {
-	*Bench
+	*Project
 	Tally
 	manifest *pluginsdk.Manifest
 	filter   string
@@ -69,7 +69,7 @@ func (r *testRun) file(ctx context.Context, name string) error {
 	// Driving the tests takes calls, and those are not the plugin's.
 	limits := r.Limits
 	limits.CallsPerMinute = math.MaxInt32
-	host, err := r.newHost(path.Base(name), limits, false)
+	host, err := r.newHost(path.Base(name), workerhost.Config{Limits: limits}, false)
 	if err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ func (r *testRun) file(ctx context.Context, name string) error {
 	var subject *scratchHost
 	defer func() { subject.close(ctx) }()
 	load := sync.OnceValues(func() (plugin *workerhost.Plugin, err error) {
-		subject, plugin, err = r.install(ctx, r.manifest, true)
+		subject, plugin, err = r.install(ctx, workerhost.Config{}, workerhost.Options{Manifest: r.manifest, OnDemand: true})
 		return plugin, err
 	})
 	callTool := toolCaller(load)
