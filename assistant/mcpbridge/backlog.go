@@ -61,13 +61,14 @@ func (b *backlog) enter(ctx context.Context, s *seat, size int64) error {
 		needed = roomSize
 	}
 	for !s.take(ctx, b.room, needed) {
-		// Whoever leaves takes its size off at once, so that no more leave than must.
-		if waiting := b.waiting.Add(-size); ctx.Err() != nil {
+		if ctx.Err() != nil {
+			b.waiting.Add(-size)
 			return ctx.Err()
-		} else if waiting >= maxWaitingUnread && b.out.stalledFor() > stallTime {
+		}
+		// The swap makes sure that no more results are dropped than must be.
+		if waiting := b.waiting.Load(); waiting > maxWaitingUnread && b.out.stalledFor() > stallTime && b.waiting.CompareAndSwap(waiting, waiting-size) {
 			return errUnread
 		}
-		b.waiting.Add(size)
 	}
 	b.waiting.Add(-size)
 	s.mu.Lock()

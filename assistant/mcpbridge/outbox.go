@@ -28,7 +28,7 @@ var (
 
 // outbox writes the stdio transport's lines, and knows which answers it still owes.
 type outbox struct {
-	writing sync.Mutex
+	writing chan struct{} // holds a value during a write
 	out     watchedWriter
 	backlog backlog
 
@@ -78,7 +78,7 @@ type batch struct {
 func newOutbox(out io.Writer) *outbox {
 	drained := make(chan struct{})
 	o := &outbox{
-		out: watchedWriter{to: out}, owed: map[jsonrpc.ID]*call{},
+		writing: make(chan struct{}, 1), out: watchedWriter{to: out}, owed: map[jsonrpc.ID]*call{},
 		answered: make(chan struct{}, 1), drained: drained, finish: sync.OnceFunc(func() { close(drained) }),
 	}
 	o.backlog.out, o.backlog.room = &o.out, semaphore.NewWeighted(roomSize)
@@ -91,6 +91,7 @@ func (o *outbox) awaitRoom(size int) error {
 	for {
 		o.mu.Lock()
 		room, crowded := o.unsent < maxOwed && o.unsentBytes+size <= maxOwedBytes, o.crowded
+		unsent := o.unsent
 		o.mu.Unlock()
 		switch {
 		case room:
@@ -103,9 +104,9 @@ func (o *outbox) awaitRoom(size int) error {
 		case <-o.drained:
 			return errDraining
 		case <-time.After(2 * stallTime):
-			// A client that is only slow to read loses nothing.
+			// An answer that waits for the client to read it will make room, so nothing is refused then.
 			o.mu.Lock()
-			o.crowded = o.out.stalledFor() == 0
+			o.crowded = o.unsent == unsent && len(o.owed) == unsent
 			o.mu.Unlock()
 		}
 	}
@@ -205,8 +206,8 @@ func (o *outbox) send(line []byte) {
 	if line == nil {
 		return
 	}
-	o.writing.Lock()
-	defer o.writing.Unlock()
+	o.writing <- struct{}{}
+	defer func() { <-o.writing }()
 	if _, err := o.out.Write(append(line, '\n')); err != nil {
 		o.fail(fmt.Errorf("cannot write to the MCP client: %w", err))
 	}

@@ -14,11 +14,7 @@ import (
 )
 
 func request(ctx context.Context, h *Handler, method, who, session, body string) *httptest.ResponseRecorder {
-	r := httptest.NewRequestWithContext(ctx, method, "/mcp", strings.NewReader(body))
-	r.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"*/*"}, "Mcp-Session-Id": {session}}
-	w := httptest.NewRecorder()
-	h.Serve(w, r, Access{Who: who})
-	return w
+	return serve(ctx, h, Access{Who: who}, method, body, "Mcp-Session-Id", session)
 }
 
 func open(t testing.TB, h *Handler, who string) string {

@@ -31,6 +31,8 @@ type pipe struct {
 	out    *bufio.Reader
 	stop   context.CancelFunc
 	served chan error
+	// greeting is the answer to initialize.
+	greeting string
 }
 
 func openPipe(t testing.TB, tools *catalog.Catalog) *pipe {
@@ -41,13 +43,13 @@ func openPipeWith(t testing.TB, config StdioConfig, initialize string) *pipe {
 	serverIn, in := io.Pipe()
 	out, serverOut := io.Pipe()
 	ctx, stop := context.WithCancel(t.Context())
-	p := &pipe{t, in, bufio.NewReader(out), stop, make(chan error, 1)}
+	p := &pipe{t, in, bufio.NewReader(out), stop, make(chan error, 1), ""}
 	go func() {
 		p.served <- ServeStdio(ctx, config, serverIn, serverOut)
 		serverOut.Close()
 	}()
 	t.Cleanup(func() { in.Close(); out.Close() })
-	p.ask(initialize, `"name":"sidecar"`, `"tools":{"listChanged":true}`)
+	p.greeting = p.ask(initialize, `"name":"sidecar"`, `"tools":{"listChanged":true}`)
 	return p
 }
 
