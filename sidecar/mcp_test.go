@@ -8,8 +8,13 @@ import (
 )
 
 func TestTheOfficialTypeScriptClient(t *testing.T) {
+	t.Run("v1", func(t *testing.T) { testTypeScriptClient(t, "sdk", "client.mjs") })
+	t.Run("v2", func(t *testing.T) { testTypeScriptClient(t, "client", "versions.mjs") })
+}
+
+func testTypeScriptClient(t *testing.T, npmPackage, script string) {
 	_, noNode := exec.LookPath("node")
-	_, noClient := os.Stat("../node_modules/@modelcontextprotocol/sdk")
+	_, noClient := os.Stat("../node_modules/@modelcontextprotocol/" + npmPackage)
 	if err := errors.Join(noNode, noClient); err != nil {
 		if os.Getenv("CI") == "true" {
 			t.Fatal(err)
@@ -19,7 +24,7 @@ func TestTheOfficialTypeScriptClient(t *testing.T) {
 	for _, transport := range []string{"stdio", "http", "stateless"} {
 		t.Run(transport, func(t *testing.T) {
 			t.Parallel()
-			if output, err := exec.CommandContext(t.Context(), "node", "testdata/mcp/client.mjs", transport, t.TempDir()).CombinedOutput(); err != nil {
+			if output, err := exec.CommandContext(t.Context(), "node", "testdata/mcp/"+script, transport, t.TempDir()).CombinedOutput(); err != nil {
 				t.Fatalf("%v\n%s", err, output)
 			}
 		})

@@ -39,7 +39,7 @@ func (b *progressBar) clear() {
 
 // progressLine is narrower than the terminal, since a line that wraps cannot be drawn again.
 func progressLine(progress workerhost.Progress, columns int) string {
-	line := strconv.FormatFloat(progress.Done, 'f', -1, 32)
+	line := strconv.FormatFloat(progress.Done, 'f', -1, 64)
 	if progress.Total > 0 {
 		share := min(max(progress.Done/progress.Total, 0), 1)
 		filled := int(share * barWidth)

@@ -1,28 +1,10 @@
-// Drives the sidecar on the PATH with the official client: node client.mjs stdio|http|stateless DATA_DIR
+// Drives the sidecar with version 1 of the official client.
 import assert from "node:assert/strict"
-import { execFileSync, spawn } from "node:child_process"
-import { once } from "node:events"
-import fs from "node:fs"
-import path from "node:path"
 import { Client } from "@modelcontextprotocol/sdk/client/index.js"
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js"
 import { ToolListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js"
-
-const [over, dataDir] = process.argv.slice(2)
-const env = { ...process.env, SIDECAR_DATA_DIR: dataDir, SIDECAR_TOKEN: "the-owners-token-in-this-test-0123456789" }
-const sidecar = (...args) => execFileSync("sidecar", args, { env })
-setTimeout(() => assert.fail("something never came"), 120_000).unref()
-
-function install(id, tools) {
-  const dir = path.join(dataDir, "plugins", id)
-  const aiTools = tools.map((tool) => ({ description: "A tool under test.", kind: "read", entry: "echo", parameters: { type: "object" }, ...tool }))
-  fs.mkdirSync(dir, { recursive: true })
-  fs.copyFileSync(new URL("plugin.js", import.meta.url), path.join(dir, "index.js"))
-  fs.writeFileSync(path.join(dir, "plugin.json"),
-    JSON.stringify({ id, name: "Test", version: "1.0.0", apiVersion: "1", entry: "index.js", capabilities: ["ai:tool"], contributes: { aiTools } }))
-  sidecar("plugin", "enable", id)
-}
+import { env, install, over, serve } from "./harness.mjs"
 
 const long = "a_tool_whose_name_is_longer_than_allowed"
 const oddSchemas = [{ type: "string" }, { properties: { a: true, b: false } }, { type: "object", required: "a" }, { type: "object", $ref: "#/nowhere" }, [], undefined]
@@ -39,14 +21,11 @@ let listening = Promise.resolve()
 if (over === "stdio") {
   transport = new StdioClientTransport({ command: "sidecar", args: ["mcp"], env })
 } else {
-  server = spawn("sidecar", ["serve", "--listen", "127.0.0.1:0", `--stateless-mcp=${over === "stateless"}`], { env, stdio: ["ignore", "pipe", "inherit"] })
-  process.on("exit", () => server.kill("SIGKILL"))
-  const url = `http://127.0.0.1:${JSON.parse((await once(server.stdout, "data"))[0]).port}`
-  const made = await fetch(`${url}/api/ai/bridge/tokens`, { method: "POST", headers: { authorization: `Bearer ${env.SIDECAR_TOKEN}` } })
+  server = await serve({})
   let streamOpened
   listening = new Promise((resolve) => (streamOpened = resolve))
-  transport = new StreamableHTTPClientTransport(new URL(`${url}/mcp`), {
-    requestInit: { headers: { authorization: `Bearer ${(await made.json()).token}` } },
+  transport = new StreamableHTTPClientTransport(server.url, {
+    requestInit: server.requestInit,
     fetch: (url, init) => fetch(url, init).finally(() => init.method === "GET" && streamOpened()),
   })
 }
@@ -83,8 +62,5 @@ if (over !== "stateless") {
   await assert.rejects(call("never", {}, { signal: AbortSignal.timeout(200) }))
 }
 
-if (server) {
-  server.kill("SIGTERM") // with the client's stream still open
-  assert.deepEqual(await once(server, "exit"), [0, null])
-}
+await server?.stop() // with the client's stream still open
 await client.close()
