@@ -3,9 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -29,8 +27,6 @@ func mcpCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		// A client that has gone is then an error to write, and plugins still get their cleanup.
-		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 		if err := a.extensions.LoadAndWatch(command.Context()); err != nil {
 			return err
 		}

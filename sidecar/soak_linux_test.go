@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -43,16 +44,17 @@ type soak struct {
 }
 
 // Calls to "edited" must succeed as well, since a reload may fail none.
-var soakHealthy, soakTroubled = []string{"calm", "quiet", "edited"}, []string{"killed", "buggy"}
+var soakHealthy, soakTroubled = []string{"calm", "quiet", "edited", "pooled"}, []string{"killed", "buggy"}
 
 func TestSoak(t *testing.T) {
 	s := &soak{T: t, dir: t.TempDir(), source: mustGet(os.ReadFile("../testdata/modules/soak.js"))(t)}
-	names := append(soakHealthy, soakTroubled...) //nolint:gocritic // a literal has no spare capacity
+	names := slices.Concat(soakHealthy, soakTroubled, []string{"swamped"})
 	for _, name := range names {
-		mustDo(t, drive.WritePlugin(s.dir, name, s.source, `{"type":"object"}`))
+		mustDo(t, drive.WritePlugin(s.dir, name, s.source, `{"properties":{"items":{"items":{"type":"array"}}}}`))
 	}
+	mustDo(t, drive.MakeStateless(s.dir, "pooled"))
 	mustDo(t, drive.Enable(s.dir, names...))
-	flags := []string{"--tool-timeout=2s", "--memory-limit=96", "--rate-limit=100000000"}
+	flags := []string{"--tool-timeout=2s", "--memory-limit=96", "--rate-limit=100000000", "--idle-timeout=1s"}
 	s.server = mustGet(drive.Serve([]string{"sidecar"}, s.dir, flags...))(t)
 	defer func() { mustDo(t, s.server.Stop()) }()
 	s.mcp = mustGet(drive.StartMCP([]string{"sidecar"}, s.dir, flags...))(t)
@@ -63,6 +65,7 @@ func TestSoak(t *testing.T) {
 	before := s.atRest(names, nil)
 	s.storm(*soakTime * 4 / 5)
 	after := s.atRest(names, &before)
+	s.expectNoCrashes(append([]string{"swamped"}, soakHealthy...))
 	t.Logf("%d calls, of which %d to troubled plugins failed; %d kills, %d edits\nbefore: %+v\nafter:  %+v",
 		s.calls.Load(), s.lost.Load(), s.kills.Load(), s.edits.Load(), before, after)
 }
@@ -89,6 +92,10 @@ func (s *soak) storm(span time.Duration) {
 		}
 		every(100*time.Millisecond, func(random *rand.Rand) { s.misbehave(via, random) })
 	}
+	every(200*time.Millisecond, s.sendTooMuch)
+	every(300*time.Millisecond, s.leaveEarly)
+	every(time.Second, func(*rand.Rand) { s.leaveUnread(ctx, &actors) })
+	every(3*time.Second, func(*rand.Rand) { s.backlog() })
 	every(300*time.Millisecond, s.kill)
 	every(400*time.Millisecond, s.edit)
 	every(time.Second, func(*rand.Rand) { s.forgive() })

@@ -41,7 +41,7 @@ type guardedConn struct {
 // CloseWrite lets net/http end a connection without resetting it.
 func (c *guardedConn) CloseWrite() error { return c.Conn.(*net.TCPConn).CloseWrite() }
 
-// SetWriteDeadline does nothing, since Write keeps its own.
+// SetWriteDeadline does nothing, since Write keeps its own and net/http clears it after each request.
 func (c *guardedConn) SetWriteDeadline(time.Time) error { return nil }
 
 func (c *guardedConn) Write(data []byte) (written int, err error) {

@@ -60,6 +60,7 @@ func (s *Server) authenticate(next bridgeHandler, bridgeRoute bool) http.Handler
 				problem = "a bridge token opens only the action routes and /mcp"
 			default:
 				if s.awaitLoad(w, r) {
+					defer s.uploads.meter(w, r, credential)()
 					next(w, r, credential)
 				}
 				return

@@ -8,12 +8,21 @@ import (
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/pluginhost/pluginhost/assistant/catalog"
 )
 
 var closingBrace = []byte("}")
 
 // invoke is the hot path: the arguments and the result pass through as bytes.
 func (s *Server) invoke(w http.ResponseWriter, r *http.Request, by credential) {
+	if tool := leadingTool(peekBody(r, 256)); tool != "" {
+		if result, refused := s.config.Catalog.RefuseEarly(by.caller(), tool); refused {
+			discardBody(r)
+			writeResult(w, tool, result)
+			return
+		}
+	}
 	tool, input, ok := readCall(w, r)
 	if !ok {
 		return
@@ -23,6 +32,30 @@ func (s *Server) invoke(w http.ResponseWriter, r *http.Request, by credential) {
 		writeError(w, r, http.StatusBadRequest, err.Error())
 		return
 	}
+	writeResult(w, tool, result)
+}
+
+// leadingTool is the tool that the start of a body names, or "".
+func leadingTool(head []byte) string {
+	if head == nil {
+		return ""
+	}
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(head))
+	var texts [3]string
+	for i := range texts {
+		token, err := decoder.ReadToken()
+		if err != nil {
+			return ""
+		}
+		texts[i] = token.String()
+	}
+	if texts[0] != "{" || texts[1] != "tool" {
+		return ""
+	}
+	return texts[2]
+}
+
+func writeResult(w http.ResponseWriter, tool string, result catalog.Result) {
 	head := append(make([]byte, 0, len(tool)+40), `{"tool":`...)
 	head, _ = jsontext.AppendQuote(head, tool) // the name of a known tool is valid text
 	head = append(head, `,"action":"run","result":`...)

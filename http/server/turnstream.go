@@ -49,7 +49,6 @@ func (s *turnStream) write(frame []byte) {
 	}
 	s.keepAlive.Reset(turnKeepAlive)
 	control := http.NewResponseController(s.w)
-	_ = control.SetWriteDeadline(time.Now().Add(writeTimeout))
 	if _, err := s.w.Write(frame); err != nil || control.Flush() != nil {
 		s.broken()
 	}

@@ -118,7 +118,7 @@ func awaitShare(r *http.Request) error {
 // peekBody returns the start of a large body, which stays to be read and takes no share yet. It is nil for a small one.
 func peekBody(r *http.Request, size int) []byte {
 	body, ok := r.Body.(*meteredBody)
-	if !ok || r.ContentLength < 0 {
+	if !ok || r.ContentLength < 0 || r.ContentLength > maxBody {
 		return nil
 	}
 	head := make([]byte, size)

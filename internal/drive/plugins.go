@@ -23,6 +23,16 @@ func WritePlugin(dataDir, name string, source []byte, parameters string) error {
 		os.WriteFile(filepath.Join(dir, "plugin.json"), manifest, 0o644), os.WriteFile(filepath.Join(dir, "index.js"), source, 0o644))
 }
 
+// MakeStateless marks a plugin that WritePlugin made.
+func MakeStateless(dataDir, name string) error {
+	file := filepath.Join(dataDir, "plugins", ID(name), "plugin.json")
+	manifest, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(file, append([]byte(`{"stateless":true,`), manifest[1:]...), 0o644)
+}
+
 // Enable writes enabled.json.
 func Enable(dataDir string, names ...string) error {
 	ids := make([]string, len(names))

@@ -9,9 +9,10 @@ const misdeeds = {
 }
 
 export const aiTools = {
-  async run({ token, wait, misdeed }) {
+  async run({ token, times = 1, wait, work, misdeed }) {
     if (misdeed) return misdeeds[misdeed]()
     if (wait) await new Promise((resolve) => setTimeout(resolve, wait))
-    return { token }
+    if (work) for (const end = Date.now() + work; Date.now() < end;);
+    return { token: token?.repeat(times) }
   },
 }

@@ -1,5 +1,8 @@
 import { definePlugin } from "@cadcamfun/plugin-sdk"
 
+// plugin.json says "stateless", so a variable of this module is only a cache: the host may run
+// several copies, and stops idle ones. For data that must last, ask for "access": {"storage": …}.
+
 interface Thread {
   diameter: number
   pitch: number
