@@ -25,5 +25,9 @@ func (s *Session) reap() error {
 }
 
 func (s *Session) overMemory() error {
-	return fmt.Errorf("%w: %w of %d MB", ErrCrashed, ErrMemory, s.setup.MemoryLimit>>20)
+	err := fmt.Errorf("%w: %w of %d MB", ErrCrashed, ErrMemory, s.setup.MemoryLimit>>20)
+	if s.requests.compiling.Load() {
+		return fmt.Errorf("%w while it compiled WebAssembly, so that module needs a higher limit", err)
+	}
+	return err
 }

@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"fmt"
+	"sync/atomic"
 
 	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
 )
@@ -11,6 +12,8 @@ import (
 type requests struct {
 	cancels map[uint32]context.CancelFunc
 	bytes   int
+	// compiling is set from a miss in the cache of machine code until the worker has that code. It needs no lock.
+	compiling atomic.Bool
 }
 
 // serve answers a request on a goroutine of its own, so that a slow application cannot hide the worker's death.
@@ -62,15 +65,20 @@ func (s *Session) serve(frame wire.Frame) error {
 	return nil
 }
 
+// answer leaves all to the peer, but what WebAssembly means for the process.
 func (s *Session) answer(ctx context.Context, c *Call, request wire.Request) (wire.Reply, *wire.Failure) {
-	if request.Method != wire.StartMachineCode {
-		return s.peer.Requested(ctx, c, request)
+	if request.Method == wire.StartMachineCode {
+		// In a loop of machine code, a worker would not notice that the host is gone.
+		if err := s.process.Tether.Tie(s.PID()); err != nil {
+			return wire.Reply{}, &wire.Failure{Name: "Error", Message: "cannot start WebAssembly: " + err.Error()}
+		}
+		return wire.Reply{}, nil
 	}
-	// In a loop of machine code, a worker would not notice that the host is gone.
-	if err := s.process.Tether.Tie(s.PID()); err != nil {
-		return wire.Reply{}, &wire.Failure{Name: "Error", Message: "cannot start WebAssembly: " + err.Error()}
+	reply, refusal := s.peer.Requested(ctx, c, request)
+	if request.Method == wire.LoadMachineCode || request.Method == wire.StoreMachineCode {
+		s.requests.compiling.Store(request.Method == wire.LoadMachineCode && len(reply.Data) == 0)
 	}
-	return wire.Reply{}, nil
+	return reply, refusal
 }
 
 func (s *Session) abort(id uint32) {

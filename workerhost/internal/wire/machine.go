@@ -6,7 +6,7 @@ const (
 	StartMachineCode = "wasm.start"
 	// LoadMachineCode has a key as its data, and is answered with code or with nothing.
 	LoadMachineCode = "wasm.load"
-	// StoreMachineCode has a key as its data, followed by code.
+	// StoreMachineCode has a key as its data, followed by code unless that is too large.
 	StoreMachineCode = "wasm.store"
 
 	// MachineKeySize is the length of a key.

@@ -42,7 +42,8 @@ func (m machine) LoadCode(key [wire.MachineKeySize]byte) []byte {
 }
 
 func (m machine) StoreCode(key [wire.MachineKeySize]byte, code []byte) {
-	if len(code) < wire.MaxRequest-smallRequest {
-		m.ask(wire.Request{Method: wire.StoreMachineCode, Data: append(key[:], code...)})
+	if len(code) > wire.MaxRequest-smallRequest {
+		code = nil
 	}
+	m.ask(wire.Request{Method: wire.StoreMachineCode, Data: append(key[:], code...)})
 }

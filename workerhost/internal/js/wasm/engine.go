@@ -93,21 +93,24 @@ func (e *engine) translate(binary []byte, use cacheUse) (code wazero.CompiledMod
 	}()
 	e.cache.use, e.cache.hit = use, false
 	code, err = e.compiler.CompileModule(background, binary)
-	return code, namingFeature(err)
+	return code, namingFeature(err, binary)
 }
 
-// namingFeature explains the instructions that wazero knows only by number.
-func namingFeature(err error) error {
+// namingFeature explains the instructions that wazero knows only by number, or takes for others.
+func namingFeature(err error, binary []byte) error {
 	if err == nil {
 		return nil
 	}
-	for phrase, feature := range map[string]string{
-		"exception-handling": format.Exceptions, "legacy exception": format.Exceptions,
-		"threads": format.Threads, "invalid instruction 0xfb": "garbage-collected types (WasmGC)",
-	} {
-		if strings.Contains(err.Error(), phrase) {
-			return format.Unsupported(feature)
-		}
+	said := func(phrase string) bool { return strings.Contains(err.Error(), phrase) }
+	switch {
+	case said("exception-handling"), said("invalid instruction 0x6"):
+		return format.Unsupported(format.Exceptions)
+	case said("threads"):
+		return format.Unsupported(format.Threads)
+	case said("invalid instruction 0xfb"):
+		return format.Unsupported(format.GC)
+	case said("invalid function") && format.MayUseRelaxedSIMD(binary):
+		return fmt.Errorf("%w; most likely %w", err, format.Unsupported("relaxed SIMD"))
 	}
 	return err
 }

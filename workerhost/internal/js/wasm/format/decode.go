@@ -128,7 +128,7 @@ func (d *decoder) section(id byte) []byte {
 func (d *decoder) signature() {
 	const functionType = 0x60
 	if d.byte() != functionType {
-		d.fail(Unsupported(gc))
+		d.fail(Unsupported(GC))
 	}
 	d.signatures = append(d.signatures, &Signature{Params: d.valueTypes(), Results: d.valueTypes()})
 }

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
 	"errors"
@@ -16,13 +17,23 @@ func Unsupported(feature string) error {
 	return fmt.Errorf("the module uses %s, which plugins do not have: use a build without", feature)
 }
 
-// The features that a module's outline can give away.
+// The features that show both in a module's outline and in its code.
 const (
 	Threads    = "threads (shared memory)"
 	Exceptions = "WebAssembly's exception handling"
-	Memory64   = "64-bit addresses (memory64)"
-	gc         = "garbage-collected types or typed references (WasmGC)"
+	GC         = "garbage-collected types or typed references (WasmGC)"
 )
+
+// MayUseRelaxedSIMD reports whether a binary has the bytes of such an instruction, which could also be data.
+func MayUseRelaxedSIMD(data []byte) bool {
+	const first, last = 0x100, 0x113
+	for rest := range bytes.SplitSeq(data, []byte{opVector}) {
+		if opcode, _ := binary.Uvarint(rest); opcode >= first && opcode <= last {
+			return true
+		}
+	}
+	return false
+}
 
 // reader keeps its first error, and reads only zeros after it.
 type reader struct {
@@ -123,7 +134,7 @@ func (r *reader) valueType() Type {
 	case t == exnRef, t == nullExnRef:
 		r.fail(Unsupported(Exceptions))
 	case t >= firstReference && t < nullExnRef, t == tableWithValue:
-		r.fail(Unsupported(gc))
+		r.fail(Unsupported(GC))
 	default:
 		r.fail(errCutShort)
 	}
@@ -142,7 +153,7 @@ func (r *reader) limits() (limits Limits) {
 	case flags&shared != 0:
 		r.fail(Unsupported(Threads))
 	case flags&wide != 0:
-		r.fail(Unsupported(Memory64))
+		r.fail(Unsupported("64-bit addresses (memory64)"))
 	}
 	limits.Min, limits.HasMax = r.unsigned(), flags&hasMax != 0
 	if limits.HasMax {
@@ -171,7 +182,7 @@ func (r *reader) constant() (steps []instruction) {
 			r.bytes(16)
 		case opI32Add, opI32Sub, opI32Mul, opI64Add, opI64Sub, opI64Mul:
 		case opGC:
-			r.fail(Unsupported(gc))
+			r.fail(Unsupported(GC))
 		default:
 			r.fail(errors.New("an initial value is not constant"))
 		}
