@@ -14,8 +14,11 @@ import (
 	"github.com/pluginhost/pluginhost/assistant/approval"
 	"github.com/pluginhost/pluginhost/assistant/catalog"
 	"github.com/pluginhost/pluginhost/assistant/chat"
+	"github.com/pluginhost/pluginhost/assistant/content"
+	"github.com/pluginhost/pluginhost/assistant/policy"
 	"github.com/pluginhost/pluginhost/internal/jsonfile"
 	"github.com/pluginhost/pluginhost/internal/plaintext"
+	"github.com/pluginhost/pluginhost/workerhost"
 )
 
 func chatCommand(a *app) *cobra.Command {
@@ -25,17 +28,23 @@ func chatCommand(a *app) *cobra.Command {
 		Example: `  sidecar chat --model qwen3 --base-url http://127.0.0.1:11434/v1 "6 holes on an 80 mm circle"`,
 	}
 	openModel := addModelFlags(command.Flags())
+	selectTools := addToolsFlag(command.Flags())
 	command.RunE = func(command *cobra.Command, words []string) error {
 		ctx := command.Context()
 		llm, err := openModel()
 		if err != nil {
 			return refusal(err)
 		}
+		selection, err := selectTools()
+		if err != nil {
+			return err
+		}
 		interactive := len(words) == 0 && term.IsTerminal(int(os.Stdin.Fd()))
 		if err := a.extensions.LoadAndWatch(ctx); err != nil {
 			return err
 		}
-		talk := &terminalChat{assistant: chat.New(context.WithoutCancel(ctx), a.catalog, llm)}
+		a.warnOfIdleGlobs(selection)
+		talk := &terminalChat{assistant: chat.New(context.WithoutCancel(ctx), a.catalog, llm), tools: selection}
 		if interactive {
 			return talk.converse(ctx)
 		}
@@ -54,7 +63,9 @@ func chatCommand(a *app) *cobra.Command {
 // terminalChat is one conversation. The model's words go to stdout, and all else to stderr.
 type terminalChat struct {
 	assistant *chat.Assistant
+	tools     policy.Selection
 	sessionID string
+	bar       progressBar
 	midLine   bool
 }
 
@@ -87,6 +98,7 @@ func (c *terminalChat) converse(ctx context.Context) error {
 
 func (c *terminalChat) turn(ctx context.Context, message string) (failure error) {
 	show := func(event chat.Event) {
+		c.bar.clear()
 		if event.Type == chat.Text {
 			text := plaintext.Block(strings.ReplaceAll(event.Text, "\r", ""))
 			fmt.Print(text)
@@ -104,16 +116,18 @@ func (c *terminalChat) turn(ctx context.Context, message string) (failure error)
 			say("→ %s %s", plaintext.Cut(event.Tool, 100), plaintext.Cut(string(event.Input), 200))
 		case chat.PermissionRequest:
 			c.ask(ctx, event)
+		case chat.Progress:
+			c.bar.show(workerhost.Progress{Done: *event.Done, Total: event.Total, Message: event.Message})
 		case chat.ToolResult:
-			if event.Outcome != catalog.OK {
-				say("✗ %s %s", plaintext.Cut(event.Tool, 100), plaintext.Cut(string(event.Result), 300))
-			}
+			showResult(event, ctx.Err() != nil)
+		case chat.Notice:
+			say("%s", event.Message)
 		case chat.Error:
 			failure = errors.New(event.Message)
 		default:
 		}
 	}
-	err := c.assistant.Chat(ctx, chat.Person{Interface: "chat", Who: userName(), Show: show}, c.sessionID, message)
+	err := c.assistant.Chat(ctx, chat.Person{Interface: "chat", Who: userName(), Tools: c.tools, Show: show}, c.sessionID, message)
 	switch {
 	case errors.Is(err, chat.ErrBadMessage):
 		return refusal(err)
@@ -123,6 +137,24 @@ func (c *terminalChat) turn(ctx context.Context, message string) (failure error)
 		return errors.New("interrupted")
 	}
 	return failure
+}
+
+// showResult says what the model's answer may not: a failure, a file, or a call that outran an interruption.
+func showResult(event chat.Event, interrupted bool) {
+	tool, result := plaintext.Cut(event.Tool, 100), string(event.Result)
+	if event.Content != nil {
+		result = event.Content.Text()
+		for _, item := range event.Content.Items {
+			if item.Type != content.Text {
+				say(`← %s (%s), which "sidecar call --out DIR" and the console can save`, item.Name, item.MIMEType)
+			}
+		}
+	}
+	if event.Outcome != catalog.OK {
+		say("✗ %s %s", tool, plaintext.Cut(result, 300))
+	} else if interrupted {
+		say("✓ %s ran to its end: %s", tool, plaintext.Cut(result, 300))
+	}
 }
 
 func (c *terminalChat) ask(ctx context.Context, question chat.Event) {

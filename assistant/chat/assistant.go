@@ -6,14 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync"
 
 	"github.com/google/uuid"
 
 	"github.com/pluginhost/pluginhost/assistant/approval"
 	"github.com/pluginhost/pluginhost/assistant/catalog"
 	"github.com/pluginhost/pluginhost/assistant/chat/model"
-	"github.com/pluginhost/pluginhost/assistant/internal/simplify"
+	"github.com/pluginhost/pluginhost/assistant/policy"
 	"github.com/pluginhost/pluginhost/internal/plaintext"
 )
 
@@ -27,6 +26,7 @@ var (
 	ErrBadMessage     = errors.New("message must be text that is not empty, of at most 256 KiB")
 	ErrUnknownSession = errors.New("this conversation has ended or never existed: leave out sessionId to start a new one")
 	ErrBusy           = errors.New("this conversation is in the middle of a turn: wait for its done event")
+	ErrNothingToRetry = errors.New("this conversation has no unanswered turn to retry: send a message")
 	ErrTooManyTurns   = errors.New("too many turns are under way: try again when one has ended")
 )
 
@@ -38,10 +38,8 @@ type Assistant struct {
 
 	questions     approval.OpenQuestions
 	conversations conversations
+	descriptions  descriptions
 	turns         chan struct{}
-
-	mu      sync.Mutex
-	offered map[*catalog.Tool]model.Tool
 }
 
 // New returns an assistant. Without a model, only Call works. When running
@@ -54,6 +52,8 @@ func New(running context.Context, tools *catalog.Catalog, llm *model.Client) *As
 type Person struct {
 	// Interface and Who go into the records, as in catalog.Caller.
 	Interface, Who string
+	// Tools limits the turn to some tools.
+	Tools policy.Selection
 	// Show gets the turn's events, one at a time. A PermissionRequest is
 	// answered with Reply, from Show itself or from elsewhere.
 	Show func(Event)
@@ -66,6 +66,18 @@ func (a *Assistant) Chat(ctx context.Context, person Person, sessionID, message 
 	if strings.TrimSpace(message) == "" || len(message) > MaxMessage {
 		return ErrBadMessage
 	}
+	return a.chat(ctx, person, sessionID, message)
+}
+
+// Retry is Chat with no new message: it takes up a turn whose Done event had CanRetry. No call runs again by itself.
+func (a *Assistant) Retry(ctx context.Context, person Person, sessionID string) error {
+	if sessionID == "" {
+		return ErrNothingToRetry
+	}
+	return a.chat(ctx, person, sessionID, "")
+}
+
+func (a *Assistant) chat(ctx context.Context, person Person, sessionID, message string) error {
 	if a.model == nil {
 		return model.ErrNotSet
 	}
@@ -73,13 +85,25 @@ func (a *Assistant) Chat(ctx context.Context, person Person, sessionID, message 
 		return ErrTooManyTurns
 	}
 	talk, err := a.conversations.take(sessionID)
+	if err == nil && message == "" && !talk.history.awaitsAnswer() {
+		a.conversations.release(talk)
+		err = ErrNothingToRetry
+	}
 	if err != nil {
 		<-a.turns
 		return err
 	}
-	a.run(ctx, person, talk.id, func(t *turn) error {
+	if message != "" {
+		talk.history.ask(message)
+	}
+	a.run(ctx, person, talk.id, func(t *turn) (canRetry bool, err error) {
 		defer a.conversations.release(talk)
-		return t.converse(talk, message)
+		t.talk = talk
+		err = t.converse()
+		if talk.history.fit() != nil {
+			talk.history.giveUpTurn()
+		}
+		return talk.history.awaitsAnswer(), err
 	})
 	return nil
 }
@@ -96,9 +120,9 @@ func (a *Assistant) Call(ctx context.Context, person Person, tool string, argume
 	if len(arguments) == 0 {
 		arguments = []byte("{}")
 	}
-	a.run(ctx, person, uuid.NewString(), func(t *turn) error {
+	a.run(ctx, person, uuid.NewString(), func(t *turn) (bool, error) {
 		t.callAll([]model.Call{{ID: uuid.NewString(), Name: tool, Arguments: arguments}}, false)
-		return nil
+		return false, nil
 	})
 	return nil
 }
@@ -119,32 +143,17 @@ func (a *Assistant) admit() bool {
 
 // run frames an admitted turn with its first and last events. Its place is
 // free before Done, so that the next turn may follow at once.
-func (a *Assistant) run(ctx context.Context, person Person, sessionID string, body func(*turn) error) {
+func (a *Assistant) run(ctx context.Context, person Person, sessionID string, body func(*turn) (canRetry bool, err error)) {
 	proceeding, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(a.running, func() { cancel(errStopping) })()
 	t := &turn{Assistant: a, person: person, sessionID: sessionID, attended: ctx, proceeding: proceeding}
-	defer t.show(Event{Type: Done})
+	done := Event{Type: Done}
+	defer func() { t.show(done) }()
 	defer func() { <-a.turns }()
 	t.show(Event{Type: Session})
-	if err := body(t); err != nil {
+	var err error
+	if done.CanRetry, err = body(t); err != nil {
 		t.show(Event{Type: Error, Message: err.Error()})
 	}
-}
-
-// offer describes the caller's tools for the model, each one once.
-func (a *Assistant) offer(caller catalog.Caller) []model.Tool {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	tools, _ := a.catalog.List(caller)
-	list, offered := make([]model.Tool, len(tools)), make(map[*catalog.Tool]model.Tool, len(tools))
-	for i, tool := range tools {
-		described, known := a.offered[tool]
-		if !known {
-			described = model.Tool{Name: tool.Alias(), Description: tool.Description, Parameters: simplify.Schema(tool.Parameters)}
-		}
-		list[i], offered[tool] = described, described
-	}
-	a.offered = offered
-	return list
 }

@@ -1,10 +1,12 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/sync/errgroup"
@@ -12,7 +14,9 @@ import (
 	"github.com/pluginhost/pluginhost/assistant/approval"
 	"github.com/pluginhost/pluginhost/assistant/catalog"
 	"github.com/pluginhost/pluginhost/assistant/chat/model"
+	"github.com/pluginhost/pluginhost/assistant/content"
 	"github.com/pluginhost/pluginhost/pluginsdk"
+	"github.com/pluginhost/pluginhost/workerhost"
 	"github.com/pluginhost/pluginhost/workerhost/addon"
 )
 
@@ -29,35 +33,42 @@ var (
 // callAll returns the result of each call of a step. Reads run side by side.
 // A write runs alone, in its place, so that it and its neighbours see each
 // other's effects in the order that the model asked for.
-func (t *turn) callAll(calls []model.Call, cutOff bool) [][]byte {
-	results := make([][]byte, len(calls))
+func (t *turn) callAll(calls []model.Call, cutOff bool) []catalog.Result {
+	results := make([]catalog.Result, len(calls))
 	var reads errgroup.Group
 	reads.SetLimit(maxParallel)
 	perAddon := map[string]int{}
 	for i, call := range calls {
 		tool := t.catalog.Lookup(call.Name)
-		write := tool != nil && tool.Kind != pluginsdk.Read
-		if write || tool != nil && perAddon[tool.Owner] == addon.MaxRunning { // it would refuse one more
+		alone := t.isSearch(call) || tool != nil && tool.Kind != pluginsdk.Read
+		if alone || tool != nil && perAddon[tool.Owner] == addon.MaxRunning { // it would refuse one more
 			_ = reads.Wait()
 			clear(perAddon)
 		}
 		if tool != nil {
 			call.Name = tool.Name
-			if tool.Origin == catalog.Addon && !write {
+			if tool.Origin == catalog.Addon && !alone {
 				perAddon[tool.Owner]++
+			}
+			if t.talk != nil {
+				t.talk.wanted.add(tool.Name)
 			}
 		}
 		t.show(Event{Type: ToolCall, CallID: call.ID, Tool: call.Name, Input: asJSON(call.Arguments)})
 		reads.Go(func() error {
+			running := runningCall{turn: t, Call: call, began: time.Now()}
 			result := catalog.Failure(catalog.Refused, errCallCutOff)
 			if !cutOff {
-				result = t.call(call)
+				result = running.run()
 			}
-			t.show(Event{Type: ToolResult, CallID: call.ID, Tool: call.Name, Outcome: result.Outcome, Result: result.JSON})
-			results[i] = result.JSON
+			t.show(Event{
+				Type: ToolResult, CallID: call.ID, Tool: call.Name, Outcome: result.Outcome, Result: result.JSON, Content: result.Content,
+				DurationMs: float64(time.Since(running.began).Microseconds()) / 1000,
+			})
+			results[i] = result
 			return nil
 		})
-		if write {
+		if alone {
 			_ = reads.Wait()
 		}
 	}
@@ -65,35 +76,60 @@ func (t *turn) callAll(calls []model.Call, cutOff bool) [][]byte {
 	return results
 }
 
-func (t *turn) call(call model.Call) catalog.Result {
-	if t.proceeding.Err() != nil || t.running.Err() != nil {
+// isSearch is true of a call of find_tools. It changes what the conversation wants, so it runs alone.
+func (t *turn) isSearch(call model.Call) bool { return t.talk != nil && call.Name == findTools }
+
+// tools are those that the person lets the model use.
+func (t *turn) tools() []*catalog.Tool {
+	tools, _ := t.catalog.List((&runningCall{turn: t}).caller())
+	return tools
+}
+
+// runningCall is one call of a turn.
+type runningCall struct {
+	*turn
+	model.Call
+	// began moves on when a person has answered.
+	began time.Time
+}
+
+func (c *runningCall) run() catalog.Result {
+	if c.proceeding.Err() != nil || c.running.Err() != nil {
 		return catalog.Failure(catalog.Canceled, errNotStarted)
 	}
-	result, err := t.catalog.Call(t.attended, t.caller(call.ID), call.Name, call.Arguments)
+	if c.isSearch(c.Call) {
+		return answerSearch(c.tools(), c.Arguments, &c.talk.wanted)
+	}
+	result, err := c.catalog.Call(c.attended, c.caller(), c.Name, c.Arguments)
 	if err != nil {
 		return catalog.Failure(catalog.Invalid, fmt.Errorf("%w: use the exact name of one of your tools", err))
 	}
 	return result
 }
 
-// caller reaches every tool, and asks the person about a write of this call.
-func (t *turn) caller(callID string) catalog.Caller {
-	approve := func(_ context.Context, tool *catalog.Tool, arguments []byte) error {
-		resolved := Event{Type: PermissionResolved, CallID: callID, Decision: approval.Once}
-		err := t.questions.Ask(t.proceeding, t.sessionID, func(question approval.Question) {
-			resolved.RequestID = question.ID
-			t.show(Event{
-				Type: PermissionRequest, CallID: callID, RequestID: question.ID, ExpiresAt: question.ExpiresAt.UTC(), Input: arguments,
-				Asking: tool, Permission: tool.Name, Plugin: tool.Owner, PluginName: tool.OwnerName, Description: tool.Description,
-			})
+func (c *runningCall) caller() catalog.Caller {
+	return catalog.Caller{Interface: c.person.Interface, Who: c.person.Who, Tools: c.person.Tools, Approve: c.approve, OnProgress: c.showProgress}
+}
+
+func (c *runningCall) showProgress(progress workerhost.Progress) {
+	c.show(Event{Type: Progress, CallID: c.ID, Tool: c.Name, Done: &progress.Done, Total: progress.Total, Message: progress.Message})
+}
+
+func (c *runningCall) approve(_ context.Context, tool *catalog.Tool, arguments []byte) error {
+	resolved := Event{Type: PermissionResolved, CallID: c.ID, Decision: approval.Once}
+	err := c.questions.Ask(c.proceeding, c.sessionID, func(question approval.Question) {
+		resolved.RequestID = question.ID
+		c.show(Event{
+			Type: PermissionRequest, CallID: c.ID, RequestID: question.ID, ExpiresAt: question.ExpiresAt.UTC(), Input: arguments,
+			Asking: tool, Permission: tool.Name, Plugin: tool.Owner, PluginName: tool.OwnerName, Description: tool.Description,
 		})
-		if err != nil {
-			resolved.Decision = approval.Reject
-		}
-		t.show(resolved)
-		return err
+	})
+	if err != nil {
+		resolved.Decision = approval.Reject
 	}
-	return catalog.Caller{Interface: t.person.Interface, Who: t.person.Who, Approve: approve}
+	c.show(resolved)
+	c.began = time.Now()
+	return err
 }
 
 // asJSON returns text if it is JSON, and otherwise a string that holds it.
@@ -105,11 +141,23 @@ func asJSON(text jsontext.Value) jsontext.Value {
 	return quoted
 }
 
-// forModel cuts a result that would fill the model's context, and says so.
-func forModel(result []byte) string {
-	if len(result) <= maxResultForModel {
-		return string(result)
+// forModel is a result as the model gets it: images as images, no bytes as
+// text, and only the start of what would fill its context.
+func forModel(callID string, result catalog.Result) model.Message {
+	message := model.Message{Role: model.ToolResult, CallID: callID}
+	if parts := result.Content; parts == nil {
+		message.Content = string(result.JSON)
+	} else {
+		message.Content = cmp.Or(parts.Text(), `""`) // some servers refuse an empty result
+		for _, item := range parts.Items {
+			if item.Type == content.Image {
+				message.Images = append(message.Images, model.Image{MimeType: item.MIMEType, Data: item.Data})
+			}
+		}
 	}
-	start := strings.ToValidUTF8(string(result[:maxResultForModel]), "")
-	return fmt.Sprintf("%s\n[Cut off: this is only the first %d of the result's %d bytes.]", start, len(start), len(result))
+	if whole := len(message.Content); whole > maxResultForModel {
+		start := strings.ToValidUTF8(message.Content[:maxResultForModel], "")
+		message.Content = fmt.Sprintf("%s\n[Cut off: this is only the first %d of the result's %d bytes.]", start, len(start), whole)
+	}
+	return message
 }

@@ -40,49 +40,49 @@ func TestConversationsAreBoundedInNumberAndAge(t *testing.T) {
 }
 
 func TestOldTurnsAreDroppedWhole(t *testing.T) {
-	b := newBench(t, slices.Repeat([]http.HandlerFunc{mt.Calls("echo", `{}`), mt.Text("Done.")}, 6)...)
+	f := newFixture(t, slices.Repeat([]http.HandlerFunc{mt.Calls("echo", `{}`), mt.Text("Done.")}, 6)...)
 	for i := range 6 {
-		b.say(t.Context(), strings.Repeat(string(rune('a'+i)), MaxMessage))
+		f.say(t.Context(), strings.Repeat(string(rune('a'+i)), MaxMessage))
 	}
-	if messages := b.server.Requests()[11].Messages; messages[1].Content[0] != 'd' {
+	if messages := f.server.Requests()[11].Messages; messages[1].Content[0] != 'd' {
 		t.Errorf("the history starts at %.20q", messages[1])
 	}
 }
 
 func TestLargeResultsAreCutAndThenLeftOut(t *testing.T) {
-	b := newBench(t, mt.Calls(slices.Repeat([]string{"large", ""}, 9)...), mt.Text("Done."))
+	f := newFixture(t, mt.Calls(slices.Repeat([]string{"large", ""}, 9)...), mt.Text("Done."))
 	result := `"` + strings.Repeat("é", maxResultForModel) + `"`
-	b.setTools(tooltest.New("large", pluginsdk.Read, func(context.Context, []byte) ([]byte, error) { return []byte(result), nil }))
-	b.say(t.Context(), "Go")
-	b.expectResults(append([]string{"left out", "left out"}, slices.Repeat([]string{"é\n[Cut off"}, 7)...)...)
-	if i := slices.IndexFunc(b.events, func(e Event) bool { return e.Type == ToolResult }); string(b.events[i].Result) != result {
+	f.setTools(tooltest.New("large", pluginsdk.Read, func(context.Context, []byte) ([]byte, error) { return []byte(result), nil }))
+	f.say(t.Context(), "Go")
+	f.expectResults(append([]string{"left out", "left out"}, slices.Repeat([]string{"é\n[Cut off"}, 7)...)...)
+	if i := slices.IndexFunc(f.events, func(e Event) bool { return e.Type == ToolResult }); string(f.events[i].Result) != result {
 		t.Error("the person did not get the whole result")
 	}
 }
 
 func TestATurnThatCannotFitEndsAndTheConversationGoesOn(t *testing.T) {
-	b := newBench(t, mt.Calls("echo", `{"a":"`+strings.Repeat("x", maxHistory)+`"}`), mt.Text("Fine."))
-	b.say(t.Context(), "Go")
-	b.expectError("outgrown")
-	b.say(t.Context(), "Less")
-	b.expect("session text done")
+	f := newFixture(t, mt.Calls("echo", `{"a":"`+strings.Repeat("x", maxHistory)+`"}`), mt.Text("Fine."))
+	f.say(t.Context(), "Go")
+	f.expectError("outgrown")
+	f.say(t.Context(), "Less")
+	f.expect("session text done")
 }
 
 func TestTurnsAreBounded(t *testing.T) {
-	b := newBench(t)
+	f := newFixture(t)
 	depth := 0
 	var nested Person
 	nested.Show = func(event Event) {
 		if event.Type != Session {
 			return
 		}
-		if depth++; depth == maxTurns && !errors.Is(b.Call(t.Context(), nested, "echo", nil), ErrTooManyTurns) {
+		if depth++; depth == maxTurns && !errors.Is(f.Call(t.Context(), nested, "echo", nil), ErrTooManyTurns) {
 			t.Error("one turn too many began")
 		} else if depth < maxTurns {
-			_ = b.Call(t.Context(), nested, "echo", nil)
+			_ = f.Call(t.Context(), nested, "echo", nil)
 		}
 	}
-	if err := b.Call(t.Context(), nested, "echo", nil); err != nil || depth != maxTurns || len(b.turns) != 0 {
-		t.Errorf("%v after %d turns, with %d left", err, depth, len(b.turns))
+	if err := f.Call(t.Context(), nested, "echo", nil); err != nil || depth != maxTurns || len(f.turns) != 0 {
+		t.Errorf("%v after %d turns, with %d left", err, depth, len(f.turns))
 	}
 }

@@ -3,10 +3,12 @@ package chat
 import (
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/pluginhost/pluginhost/assistant/approval"
 	"github.com/pluginhost/pluginhost/assistant/catalog"
+	"github.com/pluginhost/pluginhost/assistant/content"
 )
 
 // EventType says which fields of an Event are set.
@@ -19,10 +21,17 @@ const (
 	ToolCall           EventType = "tool_call"           // CallID, Tool, Input
 	PermissionRequest  EventType = "permission_request"  // CallID, RequestID, Permission, Plugin, PluginName, Description, Input, ExpiresAt
 	PermissionResolved EventType = "permission_resolved" // CallID, RequestID, Decision
-	ToolResult         EventType = "tool_result"         // CallID, Tool, Outcome, Result
+	Progress           EventType = "progress"            // CallID, Tool, Done, Total, Message
+	ToolResult         EventType = "tool_result"         // CallID, Tool, Outcome, Result, DurationMs
+	Notice             EventType = "notice"              // Message: something to know, which does not end the turn
 	Error              EventType = "error"               // Message
-	Done               EventType = "done"
+	Done               EventType = "done"                // CanRetry
 )
+
+// Exactly is how events are encoded: arguments go out byte for byte, because a person approves what they see.
+func Exactly() json.Options {
+	return json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), jsontext.PreserveRawStrings(true))
+}
 
 // Event is one thing that happened in a turn.
 type Event struct {
@@ -51,4 +60,15 @@ type Event struct {
 	Input   jsontext.Value  `json:"input,omitzero"`
 	Outcome catalog.Outcome `json:"outcome,omitzero"`
 	Result  jsontext.Value  `json:"result,omitzero"`
+	// Content is Result taken apart, or nil if that is plain JSON.
+	Content *content.Parts `json:"-"`
+	// DurationMs leaves out the wait for a person.
+	DurationMs float64 `json:"durationMs,omitzero"`
+
+	// Done is how far a call has come, out of Total if that is known.
+	Done  *float64 `json:"done,omitzero"`
+	Total float64  `json:"total,omitzero"`
+
+	// CanRetry says that the turn ended without an answer, and that Retry can take it up.
+	CanRetry bool `json:"canRetry,omitzero"`
 }

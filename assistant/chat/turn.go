@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -23,11 +24,22 @@ var (
 	errNoAnswer     = errors.New("the model's reply was empty: try again, or check that the model supports tools")
 )
 
+// The messages of Notice events.
+const (
+	noticeSilent   = "The model ended its turn without a word."
+	noticeTrimmed  = "The conversation no longer fits the model's context, so the model has lost its oldest or largest parts."
+	noticeTextOnly = "The model refused a request with images, so it gets none in this conversation."
+	noticeOllama   = "Ollama's context may be as small as 4,096 tokens, and it drops what does not fit without saying so. " +
+		"This conversation and its tools are about that large. Check with \"ollama ps\", and start Ollama with OLLAMA_CONTEXT_LENGTH=32768 or more."
+)
+
 // turn is the work between one message of the user and the answer to it.
 type turn struct {
 	*Assistant
 	person    Person
 	sessionID string
+	// talk is nil for a call with no model.
+	talk *conversation
 	// attended ends when the person leaves, and cancels running tools.
 	// proceeding also ends with the assistant, and keeps anything new from starting.
 	attended, proceeding context.Context
@@ -42,43 +54,91 @@ func (t *turn) show(event Event) {
 	t.person.Show(event)
 }
 
-// converse loops until the model answers. Calls and their results stay in the
-// conversation whatever happens next, so the model never takes a write that
-// ran for one that did not.
-func (t *turn) converse(talk *conversation, message string) error {
-	talk.add(model.Message{Role: model.User, Content: message})
-	defer talk.dropUnanswered()
-	onText := func(text string) { t.show(Event{Type: Text, Text: text}) }
+func (t *turn) notify(message string) { t.show(Event{Type: Notice, Message: message}) }
+
+// converse loops until the model answers. The question, the calls and their
+// results stay in the history whatever happens next, so the model never takes
+// a write that ran for one that did not.
+func (t *turn) converse() error {
+	past := &t.talk.history
 	for range maxSteps {
 		if t.running.Err() != nil {
 			return errStopping
 		}
-		if err := talk.fit(); err != nil {
+		if err := past.fit(); err != nil {
 			return err
 		}
-		messages := append([]model.Message{{Role: model.System, Content: instructions}}, talk.messages...)
-		reply, err := t.model.Complete(t.proceeding, messages, t.offer(t.caller("")), onText)
+		reply, err := t.nextReply()
 		if err != nil {
 			return err
 		}
-		if len(reply.Calls) > 0 {
-			talk.add(reply.Message)
-			for i, result := range t.callAll(reply.Calls, reply.CutOff) {
-				talk.add(model.Message{Role: model.ToolResult, CallID: reply.Calls[i].ID, Content: forModel(result)})
-			}
-			continue
+		if reply.MayBeTruncated && !t.talk.warnedOfOllama {
+			t.talk.warnedOfOllama = true
+			t.notify(noticeOllama)
 		}
-		answered := strings.TrimSpace(reply.Content) != ""
-		if answered {
-			talk.add(reply.Message)
+		if len(reply.Calls) == 0 {
+			return t.conclude(reply)
 		}
-		switch {
-		case reply.CutOff:
-			return errAnswerCutOff
-		case !answered && talk.unanswered():
-			return errNoAnswer
+		past.add(reply.Message)
+		for i, result := range t.callAll(reply.Calls, reply.CutOff) {
+			past.add(forModel(reply.Calls[i].ID, result))
 		}
-		return nil
+		if t.talk.textOnly || t.model.TextOnly() {
+			past.keepImages(0)
+		} else {
+			past.keepImages(maxImages)
+		}
 	}
 	return errTooManySteps
+}
+
+// nextReply asks the model, and asks again with less when it refuses the
+// history's size or its images. The history loses nothing unless that helps.
+func (t *turn) nextReply() (model.Reply, error) {
+	listener := model.Listener{Text: func(text string) { t.show(Event{Type: Text, Text: text}) }, Waiting: t.notify}
+	offered := t.descriptions.offer(t.tools(), t.talk.wanted)
+	sent := slices.Clone(t.talk.history)
+	trimmed, textOnly := false, false
+	for {
+		messages := append([]model.Message{{Role: model.System, Content: instructions}}, sent...)
+		reply, err := t.model.Complete(t.proceeding, messages, offered, listener)
+		switch {
+		case errors.Is(err, model.ErrImagesRefused) && sent.keepImages(0):
+			textOnly = true
+		case errors.Is(err, model.ErrContextFull) && sent.shrink():
+			trimmed = true
+		case errors.Is(err, model.ErrContextFull):
+			t.talk.history.giveUpTurn()
+			return reply, fmt.Errorf("%w. This turn alone is too large for the model: ask for less, or offer fewer tools", err)
+		case err != nil:
+			return reply, err
+		default:
+			t.talk.history, t.talk.textOnly = sent, t.talk.textOnly || textOnly
+			if textOnly {
+				t.notify(noticeTextOnly)
+			}
+			if trimmed {
+				t.notify(noticeTrimmed)
+			}
+			return reply, nil
+		}
+	}
+}
+
+// conclude ends the turn with a reply that has no calls.
+func (t *turn) conclude(reply model.Reply) error {
+	answered := strings.TrimSpace(reply.Content) != ""
+	if answered {
+		t.talk.history.add(reply.Message)
+	}
+	switch {
+	case reply.CutOff:
+		return errAnswerCutOff
+	case answered:
+	case isUser(t.talk.history.last()):
+		return errNoAnswer
+	default: // the calls may have been all that was asked for
+		t.notify(noticeSilent)
+	}
+	return nil
 }

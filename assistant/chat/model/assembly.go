@@ -20,13 +20,14 @@ type chunk struct {
 		Message      *delta `json:"message"` // from a server that does not stream
 		FinishReason string `json:"finish_reason"`
 	} `json:"choices"`
+	Fingerprint any `json:"system_fingerprint"`
 }
 
 type delta struct {
-	Content   text       `json:"content"`
-	Refusal   text       `json:"refusal"`
-	Reasoning text       `json:"reasoning_content"`
-	Calls     []fragment `json:"tool_calls"`
+	Content text       `json:"content"`
+	Refusal text       `json:"refusal"`
+	Calls   []fragment `json:"tool_calls"`
+	reasoningDelta
 }
 
 // text is a string, or a list of parts of which some have text.
@@ -73,10 +74,12 @@ func (f fragment) arguments() []byte {
 
 // assembly puts a reply together from its chunks.
 type assembly struct {
-	text, reasoning strings.Builder
-	calls           []*partialCall
-	finishReason    string
-	begun           bool // a choice has come
+	text         strings.Builder
+	reasoning    reasoningAssembly
+	calls        []*partialCall
+	finishReason string
+	begun        bool // a choice has come
+	fromOllama   bool
 }
 
 type partialCall struct {
@@ -92,7 +95,7 @@ func (a *assembly) add(data []byte, onText func(string)) error {
 	if len(next.Choices) == 0 { // usage, or a content filter's notes
 		return nil
 	}
-	a.begun = true
+	a.begun, a.fromOllama = true, a.fromOllama || next.Fingerprint == "fp_ollama"
 	choice := next.Choices[0]
 	if choice.Message != nil && a.text.Len() == 0 && len(a.calls) == 0 {
 		choice.Delta = *choice.Message
@@ -101,7 +104,7 @@ func (a *assembly) add(data []byte, onText func(string)) error {
 		a.text.WriteString(piece)
 		onText(piece)
 	}
-	a.reasoning.WriteString(string(choice.Delta.Reasoning))
+	a.reasoning.add(choice.Delta.reasoningDelta)
 	for _, piece := range choice.Delta.Calls {
 		if a.addFragment(piece); len(a.calls) > maxCalls {
 			return errTooManyCalls
@@ -188,7 +191,9 @@ func (a *assembly) finish() Reply {
 			call.Arguments = []byte("{}")
 		}
 		reply.Calls = append(reply.Calls, call)
-		reply.Reasoning = a.reasoning.String()
+	}
+	if len(reply.Calls) > 0 {
+		reply.Reasoning = a.reasoning.finish()
 	}
 	return reply
 }

@@ -3,125 +3,150 @@
 package model
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"net/http"
-	"net/url"
-	"strings"
 	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
-	openai "github.com/sashabaranov/go-openai"
 )
 
-// The defaults of Config.
 const (
-	defaultBaseURL = "https://api.openai.com/v1"
-	DefaultTimeout = 5 * time.Minute
+	maxReplyBytes = 64 << 20
+	maxErrorBytes = 64 << 10
+	// A busy server is asked at most maxAttempts times, with at most maxWait between them in all.
+	maxAttempts = 5
+	maxWait     = time.Minute
 )
 
-// ErrNotSet is what New gives when no model is named.
-var ErrNotSet = errors.New("no model is set: give --model and --base-url (or SIDECAR_MODEL and SIDECAR_BASE_URL), " +
-	"and SIDECAR_API_KEY if the server needs a key. For Ollama: --model qwen3 --base-url http://127.0.0.1:11434/v1")
-
-// Config says where the model is.
-type Config struct {
-	Model string
-	// BaseURL usually ends in /v1. With an APIKey, the default is defaultBaseURL.
-	BaseURL string
-	// APIKey goes to that server and nowhere else: errors never hold it.
-	APIKey string
-	// Timeout bounds the wait for each piece of a reply. The default is DefaultTimeout.
-	Timeout time.Duration
-}
+// What an error of Complete may match, when a changed request could succeed.
+var (
+	ErrContextFull   = errors.New("the request is larger than the model's context")
+	ErrImagesRefused = errors.New("the model does not take the request's images")
+)
 
 // Client is safe for concurrent use.
 type Client struct {
-	config Config
-	where  string // the base URL without its password
-	http   *http.Client
-}
-
-// New checks the configuration. It makes no request.
-func New(config Config) (*Client, error) {
-	config.APIKey = strings.TrimSpace(config.APIKey)
-	if config.Model == "" || config.BaseURL == "" && config.APIKey == "" {
-		return nil, ErrNotSet
-	}
-	if config.BaseURL == "" {
-		config.BaseURL = defaultBaseURL
-	}
-	if config.Timeout <= 0 {
-		config.Timeout = DefaultTimeout
-	}
-	config.BaseURL = strings.TrimSuffix(strings.TrimRight(config.BaseURL, "/"), "/chat/completions")
-	base, err := url.Parse(config.BaseURL)
-	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Host == "" || base.RawQuery != "" || base.Fragment != "" {
-		return nil, errors.New("--base-url must be an http or https URL with no query, such as http://127.0.0.1:11434/v1")
-	}
-	if strings.ContainsFunc(config.APIKey, func(r rune) bool { return r < ' ' || r > '~' }) {
-		return nil, errors.New("SIDECAR_API_KEY holds a line break or a character that is not ASCII: copy the key again")
-	}
-	// Following a redirect would send the conversation where the user did not say.
-	refuse := func(*http.Request, []*http.Request) error { return errRedirect }
-	return &Client{config: config, where: base.Redacted(), http: &http.Client{CheckRedirect: refuse}}, nil
-}
-
-// Tool is a function that the model may call.
-type Tool struct {
-	Name, Description string
-	// Parameters is a schema from simplify.Schema.
-	Parameters jsontext.Value
+	config   Config
+	endpoint string
+	where    string // the base URL without its password and query
+	header   http.Header
+	secrets  []string
+	http     *http.Client
 }
 
 // Name is the model's.
 func (c *Client) Name() string { return c.config.Model }
 
-// Complete asks for the next message of a conversation, and passes its text to
-// onText as it arrives. It never retries.
-func (c *Client) Complete(ctx context.Context, messages []Message, tools []Tool, onText func(string)) (Reply, error) {
+// TextOnly reports that the model is known to take no images.
+func (c *Client) TextOnly() bool { return c.config.TextOnly }
+
+// Listener follows a request as it goes. Both functions must be set.
+type Listener struct {
+	// Text gets each piece of the answer.
+	Text func(string)
+	// Waiting gets a sentence for the person, before each wait for a busy server.
+	Waiting func(string)
+}
+
+// Complete asks for the next message of a conversation. It waits out a server
+// that is busy and has sent no text, and repeats nothing else.
+func (c *Client) Complete(ctx context.Context, messages []Message, tools []Tool, listener Listener) (Reply, error) {
+	body, err := encodeRequest(c.config.Model, messages, tools)
+	if err != nil {
+		return Reply{}, err
+	}
+	var waited time.Duration
+	for attempt := 1; ; attempt++ {
+		var reply assembly
+		err := c.exchange(ctx, body, &reply, listener.Text)
+		if err == nil {
+			finished := reply.finish()
+			finished.MayBeTruncated = reply.fromOllama && len(body) > ollamaContextBytes
+			return finished, nil
+		}
+		if ctx.Err() != nil {
+			return Reply{}, context.Cause(ctx)
+		}
+		failed := &failure{text: fmt.Sprintf("the model server at %s %s", c.where, c.explain(err))}
+		refused, _ := errors.AsType[*refusal](err)
+		if refused == nil || reply.text.Len() > 0 {
+			return Reply{}, failed
+		}
+		if !refused.isBusy() {
+			failed.kind = refused.kind(hasImages(messages))
+			return Reply{}, failed
+		}
+		wait, given := refused.retryAfter()
+		if !given {
+			wait = time.Second << (attempt - 1)
+		}
+		if waited += wait; attempt == maxAttempts || waited > maxWait {
+			return Reply{}, failed
+		}
+		listener.Waiting(fmt.Sprintf("The model server is busy (%d). Trying again in %d s.", refused.code(), seconds(wait)))
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return Reply{}, context.Cause(ctx)
+		}
+	}
+}
+
+// exchange makes one request, and reads its answer into reply.
+func (c *Client) exchange(ctx context.Context, body []byte, reply *assembly, onText func(string)) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	silence := time.AfterFunc(c.config.Timeout, func() { cancel(errSilent) })
 	defer silence.Stop()
 
-	hook := &exchange{client: c.http, messages: messages}
-	library := openai.DefaultConfig(c.config.APIKey)
-	library.BaseURL, library.HTTPClient = c.config.BaseURL, hook
-	library.EmptyMessagesLimit = math.MaxUint32 // keep-alives are bounded by the timeout and maxReplyBytes
-	request := openai.ChatCompletionRequest{Model: c.config.Model}
-	for _, tool := range tools {
-		function := &openai.FunctionDefinition{Name: tool.Name, Description: tool.Description, Parameters: tool.Parameters}
-		request.Tools = append(request.Tools, openai.Tool{Type: openai.ToolTypeFunction, Function: function})
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.endpoint, bytes.NewReader(body))
+	if err != nil {
+		return err
 	}
-	defer hook.close()
-	stream, err := openai.NewClientWithConfig(library).CreateChatCompletionStream(ctx, request)
-
-	var reply assembly
-	for err == nil {
-		var chunk []byte
-		if chunk, err = stream.RecvRaw(); err == nil && len(chunk) > 0 {
-			silence.Stop() // a slow reader is not the server's silence
-			err = reply.add(chunk, onText)
-			silence.Reset(c.config.Timeout)
-		}
+	request.Header, request.Host = c.header.Clone(), c.header.Get("Host")
+	response, err := c.http.Do(request)
+	if err != nil {
+		return errors.Join(context.Cause(ctx), err)
 	}
-	if ctx.Err() != nil {
-		err = context.Cause(ctx)
+	defer response.Body.Close()
+	answer := watchedReader{http.MaxBytesReader(nil, response.Body, maxReplyBytes), silence, c.config.Timeout}
+	if response.StatusCode != http.StatusOK {
+		complaint, _ := io.ReadAll(io.LimitReader(answer, maxErrorBytes)) // the status says enough without it
+		return &refusal{status: response.StatusCode, header: response.Header, body: complaint}
 	}
-	done := stream != nil && errors.Is(err, io.EOF)
-	if done && !reply.begun {
-		done, err = false, errNotChat
+	err = readEvents(answer, func(chunk []byte) error { return reply.add(chunk, onText) })
+	switch {
+	case err == nil && !reply.begun:
+		return errNotChat
+	case !errors.Is(err, errDropped):
+		return err
+	case reply.finishReason != "": // some servers give a finish reason and no [DONE]
+		return nil
 	}
-	// Some servers give a finish reason and no [DONE].
-	if done || reply.finishReason != "" && (errors.Is(err, errDropped) || errors.Is(err, errSilent)) {
-		return reply.finish(), nil
-	}
-	if ctx.Err() != nil && !errors.Is(err, errSilent) {
-		return Reply{}, err
-	}
-	return Reply{}, fmt.Errorf("the model server at %s %s", c.where, c.explain(err, hook))
+	return errors.Join(context.Cause(ctx), err)
 }
+
+// watchedReader runs the silence timer only while it waits. So any byte is a
+// sign of life, a comment too, and a slow listener is not the server's silence.
+type watchedReader struct {
+	source  io.Reader
+	silence *time.Timer
+	timeout time.Duration
+}
+
+func (r watchedReader) Read(p []byte) (int, error) {
+	r.silence.Reset(r.timeout)
+	defer r.silence.Stop()
+	return r.source.Read(p)
+}
+
+// failure is an explained error. Its kind is ErrContextFull, ErrImagesRefused or nil.
+type failure struct {
+	text string
+	kind error
+}
+
+func (f *failure) Error() string { return f.text }
+func (f *failure) Unwrap() error { return f.kind }

@@ -17,7 +17,8 @@ import (
 func complete(t *testing.T, client *model.Client, history ...model.Message) (model.Reply, error) {
 	t.Helper()
 	var streamed strings.Builder
-	reply, err := client.Complete(t.Context(), append([]model.Message{{Role: model.User, Content: "hi"}}, history...), nil, func(text string) { streamed.WriteString(text) })
+	reply, err := client.Complete(t.Context(), append([]model.Message{{Role: model.User, Content: "hi"}}, history...), nil,
+		model.Listener{Text: func(text string) { streamed.WriteString(text) }, Waiting: func(string) {}})
 	if err == nil && streamed.String() != reply.Content {
 		t.Errorf("streamed %q, but the reply is %q", streamed.String(), reply.Content)
 	}
@@ -68,8 +69,12 @@ func TestQuirksOfRealServers(t *testing.T) {
 		"filtered":         {fragments("content_filter", one), `f{"x":1} cut off`},
 		"comments, CRLF, usage and null errors": {mt.Stream(strings.Repeat(": working\r\n\r\n", 1000), "event: message\r\n",
 			`data:{"error":null,"choices":[{"delta":{"content":"Hi","tool_calls":null}}]}`+"\r\n\r\n", `data: {"choices":[],"usage":{}}`+"\n\ndata:\n\n", "data: [DONE]"), "Hi"},
-		"content in parts": {mt.Stream(mt.Delta(`{"content":[{"type":"thinking"},{"type":"text","text":"Hi"}]}`), mt.Done), "Hi"},
-		"no stream at all": {mt.Status(200, "{\n"+`"choices":[{"message":{"content":"Hi","tool_calls":[`+one+`]},"finish_reason":"stop"}]`+"\n}"), `Hi f{"x":1}`},
+		"data on several lines":    {mt.Stream("data: {\"choices\":\r\n: wait\r\ndata:  [{\"delta\":\r\ndata:\r\ndata: {\"content\":\"Hi\"}}]}\r\n\r\n", mt.Done), "Hi"},
+		"several lines at the end": {mt.Stream("data: {\"choices\":[{\"delta\":{\"content\":\"Hi\"},\ndata: \"finish_reason\":\"stop\"}]}"), "Hi"},
+		"no blank lines":           {mt.Stream(strings.Repeat(strings.TrimSpace(mt.Delta(`{"content":"Hi"}`))+"\n", 2), mt.Done), "HiHi"},
+		"reasoning of odd shapes":  {mt.Stream(mt.Delta(`{"content":"Hi","reasoning":{},"reasoning_details":[1,{"type":[]}]}`), mt.Done), "Hi"},
+		"content in parts":         {mt.Stream(mt.Delta(`{"content":[{"type":"thinking"},{"type":"text","text":"Hi"}]}`), mt.Done), "Hi"},
+		"no stream at all":         {mt.Status(200, "{\n"+`"choices":[{"message":{"content":"Hi","tool_calls":[`+one+`]},"finish_reason":"stop"}]`+"\n}"), `Hi f{"x":1}`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			reply, err := complete(t, mt.Start(t, test.step).Client())
@@ -125,12 +130,14 @@ func TestFailuresSayWhatToDoAndHideTheKey(t *testing.T) {
 		step http.HandlerFunc
 		want string
 	}{
-		"401": {mt.Status(401, `{"error":{"message":"Incorrect API key: sk-test***cdef"}}`), "401 Unauthorized: it does not accept the key in SIDECAR_API_KEY"},
-		"404": {mt.Status(404, `{"error":"model \"x\" not found"}`), `(model "x" not found): check --model`},
-		"429": {func(w http.ResponseWriter, r *http.Request) {
-			w.Header().Set("Retry-After", "7")
-			mt.Status(429, `[{"error":{"message":"Slow down"}}]`)(w, r)
-		}, "429 Too Many Requests (Slow down): a rate limit or quota is used up, so try again in 7 s"},
+		"401":                  {mt.Status(401, `{"error":{"message":"Incorrect API key: sk-test***cdef"}}`), "401 Unauthorized: it does not accept the key in SIDECAR_API_KEY"},
+		"404":                  {mt.Status(404, `{"error":"model \"x\" not found"}`), `(model "x" not found): check --model`},
+		"a long wait":          {mt.Busy(429, "70"), "429 Too Many Requests (Slow down): a rate limit or quota is used up, so try again in 70 s"},
+		"a wait until a date":  {mt.Busy(503, time.Now().Add(time.Hour).UTC().Format(http.TimeFormat)), "try again in 3"},
+		"no credit":            {mt.Status(429, `{"error":{"message":"Pay up","code":"insufficient_quota"}}`), "(Pay up)"},
+		"a provider's cause":   {mt.Status(400, `{"error":{"message":"Provider returned error","metadata":{"raw":"{\"error\":{\"message\":\"bad schema\"}}"}}}`), "(Provider returned error: bad schema)"},
+		"a cause as text":      {mt.Status(502, `{"error":{"message":"Provider returned error","metadata":{"raw":"down `+mt.Key+`"}}}`), "(Provider returned error: down ***)"},
+		"busy after some text": {mt.Stream(mt.Delta(`{"content":"So"}`), `data: {"error":{"code":503,"message":"gone"}}`+"\n\n"), "reported an error (gone)"},
 		"the key quoted":       {mt.Status(500, "bad\n\x1b[2J Bearer "+mt.Key), `(bad \u001b[2J Bearer ***)`},
 		"the key at the cut":   {mt.Status(500, strings.Repeat("x", 390)+mt.Key), "x***)"},
 		"an error event":       {mt.Stream(": hi\n\n", call, `data: {"error":{"message":"out of memory `+mt.Key+`"}}`+"\n\n", mt.Done), "reported an error (out of memory ***)"},
@@ -186,10 +193,60 @@ func TestConfig(t *testing.T) {
 			t.Errorf("%+v: %v", config, err)
 		}
 	}
-	for _, config := range []model.Config{{BaseURL: "localhost:11434/v1"}, {BaseURL: "http://127.0.0.1/v1?key=secret"}, {APIKey: "secret\nmore"}} {
+	for _, config := range []model.Config{{BaseURL: "localhost:11434/v1"}, {BaseURL: "http://127.0.0.1/v1#secret"}, {APIKey: "k", Headers: []string{"secret"}}, {APIKey: "k", Headers: []string{"a b: secret"}}, {APIKey: "secret\nmore"}} {
 		config.Model = "m"
 		if _, err := model.New(config); err == nil || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%+v: %v", config, err)
+		}
+	}
+}
+
+func TestReasoningGoesBackUnderItsOwnNames(t *testing.T) {
+	server := mt.Start(t, mt.Stream(
+		mt.Delta(`{"reasoning":"Let ","reasoning_details":[{"type":"reasoning.text","text":"Let ","signature":"","format":"f","index":0}]}`),
+		mt.Delta(`{"reasoning":"me.","reasoning_details":[{"type":"reasoning.text","text":"me.","index":0}]}`),
+		mt.Delta(`{"reasoning":null,"reasoning_details":[{"type":"reasoning.text","signature":"sig","index":0},{"type":"reasoning.encrypted","data":"a","index":0},{"type":"reasoning.encrypted","data":"b","index":0}]}`),
+		mt.Fragment(`{"id":"a","function":{"name":"f"}}`), mt.Done), mt.Text("Done."))
+	reply, err := complete(t, server.Client())
+	if err == nil {
+		_, err = complete(t, server.Client(), reply.Message, model.Message{Role: model.ToolResult, CallID: "a", Content: "{}"})
+	}
+	const want = `"content":"","reasoning":"Let me.","reasoning_details":[{"format":"f","index":0,"signature":"sig","text":"Let me.","type":"reasoning.text"},` +
+		`{"data":"a","index":0,"type":"reasoning.encrypted"},{"data":"b","index":0,"type":"reasoning.encrypted"}],"tool_calls"`
+	if err != nil || !strings.Contains(server.Requests()[1].Body, want) {
+		t.Errorf("%v; sent %+v", err, server.Requests())
+	}
+}
+
+func TestAQueryAndHeadersAreSentAndNeverShown(t *testing.T) {
+	server := mt.Start(t, mt.Status(400, "no query-secret, header-secret or scheme-secret at 1"))
+	client, err := model.New(model.Config{
+		Model: "m", BaseURL: server.BaseURL + "/chat/completions?key=query-secret&v=1", APIKey: mt.Key,
+		Headers: []string{"api-key: header-secret\r\nX-List: a, b", "Authorization: Basic scheme-secret"},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err = complete(t, client); err == nil || !strings.HasSuffix(err.Error(), server.BaseURL+" answered 400 Bad Request (no ***, *** or *** at 1)") {
+		t.Error(err)
+	}
+	sent := server.Requests()[0]
+	if sent.Query != "key=query-secret&v=1" || sent.Header.Get("Api-Key") != "header-secret" || sent.Header.Get("X-List") != "a, b" || sent.Header.Get("Authorization") != "Basic scheme-secret" {
+		t.Errorf("%+v", sent)
+	}
+}
+
+func TestAFullContextIsToldFromOtherRefusals(t *testing.T) {
+	for body, full := range map[string]bool{
+		`{"error":{"message":"Too much.","code":"context_length_exceeded"}}`:                                   true,
+		`{"error":{"message":"prompt is too long: 213462 tokens > 200000 maximum"}}`:                           true,
+		`{"error":{"message":"the request exceeds the available context size, try increasing it"}}`:            true,
+		`[{"error":{"message":"The input token count (9) exceeds the maximum number of tokens allowed (8)"}}]`: true,
+		`{"error":{"message":"Invalid 'tools': array too long."}}`:                                             false,
+		`{"error":{"message":"context deadline exceeded"}}`:                                                    false,
+	} {
+		if _, err := complete(t, mt.Start(t, mt.Status(400, body)).Client()); err == nil || errors.Is(err, model.ErrContextFull) != full {
+			t.Errorf("%s: %v", body, err)
 		}
 	}
 }

@@ -15,19 +15,26 @@ const (
 
 // Message is one entry of a conversation.
 type Message struct {
-	Role    string `json:"role"`
-	Content string `json:"content"`
-	// Reasoning is the thinking behind Calls, which some servers need back.
-	Reasoning string `json:"reasoning_content,omitzero"`
-	Calls     []Call `json:"tool_calls,omitzero"`
+	Role      string    `json:"role"`
+	Content   string    `json:"content"`
+	Reasoning Reasoning `json:",embed"`
+	Calls     []Call    `json:"tool_calls,omitzero"`
 	// CallID is the call that a ToolResult answers.
 	CallID string `json:"tool_call_id,omitzero"`
+	// Images are those of a ToolResult.
+	Images []Image `json:"-"`
 }
 
-// Size is about the number of bytes that the message holds.
+// Image is a PNG, JPEG, GIF or WebP picture.
+type Image struct {
+	MimeType string
+	Data     []byte
+}
+
+// Size is about the number of bytes that the message holds, without its images.
 func (m Message) Size() int {
 	const overhead = 64
-	size := overhead + len(m.Content) + len(m.Reasoning) + len(m.CallID)
+	size := overhead + len(m.Content) + len(m.CallID) + len(m.Reasoning.Content) + len(m.Reasoning.Text) + len(m.Reasoning.Details)
 	for _, call := range m.Calls {
 		size += overhead + len(call.ID) + len(call.Name) + len(call.Arguments)
 		for name, value := range call.unknown {
@@ -75,4 +82,10 @@ type Reply struct {
 	// CutOff is set when the server stopped the model early. Its calls must not
 	// run: arguments that were never sent look like none.
 	CutOff bool
+	// MayBeTruncated is set when Ollama answered a request that its default
+	// context cannot hold. It drops the oldest messages and does not say so.
+	MayBeTruncated bool
 }
+
+// ollamaContextBytes is 4,096 tokens, at the three bytes that a token of JSON has.
+const ollamaContextBytes = 3 * 4096

@@ -2,6 +2,7 @@
 package modeltest
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -31,6 +32,7 @@ type Server struct {
 // Request is what the server was sent.
 type Request struct {
 	Header   http.Header `json:"-"`
+	Query    string      `json:"-"`
 	Body     string      `json:"-"`
 	Messages []Message
 	Tools    []struct {
@@ -43,22 +45,46 @@ type Request struct {
 
 // Message is one entry of a request's conversation.
 type Message struct {
-	Role, Content string
-	CallID        string `json:"tool_call_id"`
-	Calls         []struct {
+	Role string
+	// Content is the text. Images are the addresses of the image parts.
+	Content    string          `json:"-"`
+	Images     []string        `json:"-"`
+	RawContent json.RawMessage `json:"content"`
+	CallID     string          `json:"tool_call_id"`
+	Calls      []struct {
 		ID       string
 		Function struct{ Name, Arguments string }
 	} `json:"tool_calls"`
 }
 
-// Start serves until the test ends. Like a real server, it fails a
-// conversation in which a call is not followed by its own result.
+func (m *Message) readContent() {
+	var parts []struct {
+		Text  string
+		Image struct{ URL string } `json:"image_url"`
+	}
+	if json.Unmarshal(m.RawContent, &parts) != nil {
+		_ = json.Unmarshal(m.RawContent, &m.Content)
+	}
+	for _, part := range parts {
+		if m.Content += part.Text; part.Image.URL != "" {
+			m.Images = append(m.Images, part.Image.URL)
+		}
+	}
+}
+
+// Start serves until the test ends. Like the strictest real servers, it fails a
+// conversation in which a call is not followed by its own result, a user
+// message follows anything but an answer, or another role has images.
 func Start(t testing.TB, script ...http.HandlerFunc) *Server {
 	s := &Server{t: t}
 	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		request := Request{Header: r.Header, Body: string(body)}
+		request := Request{Header: r.Header, Query: r.URL.RawQuery, Body: string(body)}
 		err := json.Unmarshal(body, &request)
+		for i := range request.Messages {
+			request.Messages[i].readContent()
+		}
+		r.Body = io.NopCloser(bytes.NewReader(body))
 		s.mu.Lock()
 		step := len(s.requests)
 		s.requests = append(s.requests, request)
@@ -77,7 +103,11 @@ func Start(t testing.TB, script ...http.HandlerFunc) *Server {
 
 func wellFormed(messages []Message) bool {
 	var owed []string
-	for _, message := range messages {
+	for i, message := range messages {
+		follows := messages[max(i-1, 0)].Role
+		if message.Role == model.User && i > 0 && follows != model.System && follows != model.Assistant || message.Role != model.User && message.Images != nil {
+			return false
+		}
 		if message.Role == model.ToolResult {
 			if len(owed) == 0 || owed[0] != message.CallID {
 				return false
@@ -94,7 +124,7 @@ func wellFormed(messages []Message) bool {
 			owed = append(owed, call.ID)
 		}
 	}
-	return len(owed) == 0
+	return len(owed) == 0 && len(messages) > 0 && messages[len(messages)-1].Role != model.Assistant
 }
 
 // Client talks to this server.
@@ -164,6 +194,22 @@ func Status(status int, body string) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		w.WriteHeader(status)
 		_, _ = io.WriteString(w, body)
+	}
+}
+
+// Busy is a step that answers with a status and a Retry-After header.
+func Busy(status int, retryAfter string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Retry-After", retryAfter)
+		Status(status, `[{"error":{"message":"Slow down"}}]`)(w, r)
+	}
+}
+
+// Thinking is a step that sends one word, and then nothing until the client leaves.
+func Thinking(word string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		Stream(Delta(`{"content":`+quote(word)+`}`))(w, r)
+		<-r.Context().Done()
 	}
 }
 
