@@ -58,6 +58,7 @@ func (a *app) wireServer(config *server.Config, openModel func() (*model.Client,
 	}
 	config.Catalog, config.Audit, config.Usage = a.catalog, a.audit, &a.meter
 	config.BridgeTokens, config.Logger, config.Version = token.New(a.stateDir), a.log, version()
+	config.DataDir, config.StateDir = a.dataDir, a.stateDir
 	return nil
 }
 

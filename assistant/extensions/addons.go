@@ -8,6 +8,7 @@ import (
 
 	"github.com/pluginhost/pluginhost/assistant/audit"
 	"github.com/pluginhost/pluginhost/assistant/internal/addontools"
+	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/workerhost/addon"
 )
 
@@ -32,9 +33,53 @@ func (m *Manager) EnableAddon(ctx context.Context, by Actor, name string) (Statu
 	if err != nil {
 		return Status{}, err
 	}
+	return m.addonEnabled(by, enabled), nil
+}
+
+// AddonReview is what a person agrees to by enabling an add-on.
+type AddonReview struct {
+	Name        string         `json:"name"`
+	Version     string         `json:"version"`
+	Dir         string         `json:"dir"`
+	Command     []string       `json:"command"`
+	Tools       []ReviewedTool `json:"tools"`
+	Environment []string       `json:"environment"`
+	// Digest covers the files from which all of this was read.
+	Digest string `json:"digest"`
+}
+
+// ReviewedTool is a tool that an add-on would offer.
+type ReviewedTool struct {
+	Name string             `json:"name"`
+	Kind pluginsdk.ToolKind `json:"kind"`
+}
+
+// ReviewAddon describes the add-on of a package, and runs none of its code. The error may be an *addon.Refusal.
+func (m *Manager) ReviewAddon(pkg string) (AddonReview, error) {
+	a, err := m.addons.Review(pkg)
+	if err != nil {
+		return AddonReview{}, err
+	}
+	review := AddonReview{Name: a.Name, Version: a.Version, Dir: a.Dir, Command: a.Command(), Environment: a.Manifest.Environment, Digest: a.Digest}
+	for _, tool := range a.Manifest.Tools {
+		review.Tools = append(review.Tools, ReviewedTool{a.Manifest.CatalogName(tool), addontools.KindOf(tool)})
+	}
+	return review, nil
+}
+
+// EnableReviewedAddon is EnableAddon for the files that ReviewAddon described, and refuses any others.
+func (m *Manager) EnableReviewedAddon(ctx context.Context, by Actor, pkg, digest string) (Status, error) {
+	enabled, err := m.addons.EnableReviewed(ctx, pkg, digest)
+	if err != nil {
+		return Status{}, err
+	}
+	return m.addonEnabled(by, enabled), nil
+}
+
+func (m *Manager) addonEnabled(by Actor, enabled *addon.Addon) Status {
 	m.record(by, audit.Enable, Addon, enabled.Name, enabled.Version+" "+enabled.Digest)
 	m.addonTools.Sync()
-	return addonStatus(enabled), nil
+	return addonStatus(enabled)
 }
 
 // DisableAddon withdraws consent, from a broken or missing add-on too.

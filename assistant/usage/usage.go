@@ -1,4 +1,4 @@
-// Package usage counts this process's calls, and remembers the latest ones.
+// Package usage counts this process's calls.
 package usage
 
 import (
@@ -16,8 +16,6 @@ var Bounds = [...]time.Duration{
 	250 * time.Microsecond, time.Millisecond, 5 * time.Millisecond, 25 * time.Millisecond,
 	100 * time.Millisecond, 500 * time.Millisecond, 2500 * time.Millisecond, 10 * time.Second, 30 * time.Second,
 }
-
-const remembered = 200
 
 // Series names the calls of one tool that ended one way.
 type Series struct {
@@ -47,8 +45,6 @@ func (t *Totals) Add(other Totals) {
 type Meter struct {
 	mu     sync.Mutex
 	totals map[Series]*Totals
-	latest [remembered]catalog.Record
-	count  int
 }
 
 // Record counts a finished call. Give it to catalog.New.
@@ -71,8 +67,6 @@ func (m *Meter) Record(record catalog.Record) {
 			totals.Within[i]++
 		}
 	}
-	m.latest[m.count%remembered] = record
-	m.count++
 }
 
 // Totals returns every series, sorted by owner, tool and outcome.
@@ -87,15 +81,4 @@ func (m *Meter) Totals() []Totals {
 		return cmp.Or(cmp.Compare(a.Owner, b.Owner), cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Outcome, b.Outcome))
 	})
 	return all
-}
-
-// Latest returns the last 200 calls to finish, newest first.
-func (m *Meter) Latest() []catalog.Record {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	records := make([]catalog.Record, min(m.count, remembered))
-	for i := range records {
-		records[i] = m.latest[(m.count-1-i)%remembered]
-	}
-	return records
 }

@@ -23,13 +23,3 @@ func TestTotals(t *testing.T) {
 		t.Error(diff)
 	}
 }
-
-func TestLatestIsBoundedAndNewestFirst(t *testing.T) {
-	var meter Meter
-	for i := range time.Duration(450) {
-		meter.Record(catalog.Record{Duration: i})
-	}
-	if latest := meter.Latest(); len(latest) != 200 || latest[0].Duration != 449 || latest[199].Duration != 250 {
-		t.Errorf("%d calls, from %d to %d", len(latest), latest[0].Duration, latest[len(latest)-1].Duration)
-	}
-}

@@ -3,6 +3,7 @@ package server
 import (
 	"errors"
 	"net/http"
+	"strings"
 
 	"github.com/pluginhost/pluginhost/assistant/extensions"
 	"github.com/pluginhost/pluginhost/workerhost/addon"
@@ -25,23 +26,49 @@ func (s *Server) listAddons(w http.ResponseWriter, r *http.Request, _ string) {
 	writeJSON(w, http.StatusOK, map[string]any{"addons": addons})
 }
 
+func (s *Server) reviewAddon(w http.ResponseWriter, r *http.Request, _ extensions.Actor) {
+	review, err := s.config.Extensions.ReviewAddon(pathID(r))
+	if err != nil {
+		refuseAddon(w, r, err)
+		return
+	}
+	writeJSON(w, http.StatusOK, review)
+}
+
 func (s *Server) switchAddon(w http.ResponseWriter, r *http.Request, by extensions.Actor) {
-	enabled, ok := readSwitch(w, r)
-	if !ok {
+	var body struct {
+		Enabled *bool   `json:"enabled"`
+		Digest  *string `json:"digest"`
+	}
+	if !readJSON(w, r, &body) {
 		return
 	}
 	var err error
-	if enabled {
-		_, err = s.config.Extensions.EnableAddon(r.Context(), by, pathID(r))
-	} else {
+	switch {
+	case body.Enabled == nil:
+		writeError(w, r, http.StatusBadRequest, badSwitch)
+		return
+	case !*body.Enabled:
 		err = s.config.Extensions.DisableAddon(by, pathID(r))
-	}
-	switch refusal, _ := errors.AsType[*addon.Refusal](err); {
-	case err == nil:
-		s.listAddons(w, r, by.Who)
-	case refusal != nil && refusal.Reason == addon.UnknownAddon:
-		writeError(w, r, http.StatusNotFound, err.Error())
+	case body.Digest != nil:
+		_, err = s.config.Extensions.EnableReviewedAddon(r.Context(), by, pathID(r), *body.Digest)
 	default:
-		writeError(w, r, http.StatusConflict, err.Error())
+		_, err = s.config.Extensions.EnableAddon(r.Context(), by, pathID(r))
 	}
+	if err != nil {
+		refuseAddon(w, r, err)
+		return
+	}
+	s.listAddons(w, r, by.Who)
+}
+
+func refuseAddon(w http.ResponseWriter, r *http.Request, err error) {
+	status, message := http.StatusConflict, err.Error()
+	if refusal, ok := errors.AsType[*addon.Refusal](err); ok && refusal.Reason == addon.UnknownAddon {
+		status = http.StatusNotFound
+	}
+	if failure, ok := errors.AsType[*addon.Failure](err); ok && strings.TrimSpace(failure.Stderr) != "" {
+		message += "\n\nIt printed:\n" + strings.TrimSpace(failure.Stderr)
+	}
+	writeError(w, r, status, message)
 }

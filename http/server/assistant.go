@@ -9,6 +9,7 @@ import (
 	"github.com/pluginhost/pluginhost/assistant/chat"
 	"github.com/pluginhost/pluginhost/assistant/chat/model"
 	"github.com/pluginhost/pluginhost/assistant/mcpbridge"
+	"github.com/pluginhost/pluginhost/http/internal/transcript"
 )
 
 func (s *Server) mcp() bridgeHandler {
@@ -18,41 +19,59 @@ func (s *Server) mcp() bridgeHandler {
 	}
 }
 
-func (s *Server) streamChat(w http.ResponseWriter, r *http.Request, who string) {
-	var request struct {
-		Message   string `json:"message"`
-		SessionID string `json:"sessionId"`
+type chatRequest struct {
+	Message   string `json:"message"`
+	SessionID string `json:"sessionId"`
+	// Retry, with no message, takes up the conversation's unanswered turn.
+	Retry bool `json:"retry"`
+}
+
+func (s *Server) chatTurn(request chatRequest, who string) transcript.Turn {
+	return func(ctx context.Context, show func(chat.Event)) error {
+		person := chat.Person{Interface: "chat", Who: who, Show: show}
+		if request.Retry && request.Message == "" {
+			return s.assistant.Retry(ctx, person, request.SessionID)
+		}
+		return s.assistant.Chat(ctx, person, request.SessionID, request.Message)
 	}
+}
+
+func (s *Server) callTurn(tool string, input []byte, who string) transcript.Turn {
+	return func(ctx context.Context, show func(chat.Event)) error {
+		return s.assistant.Call(ctx, chat.Person{Interface: "console", Who: who, Show: show}, tool, input)
+	}
+}
+
+func (s *Server) streamChat(w http.ResponseWriter, r *http.Request, who string) {
+	var request chatRequest
 	if readJSON(w, r, &request) {
-		streamTurn(w, r, func(ctx context.Context, show func(chat.Event)) error {
-			return s.assistant.Chat(ctx, chat.Person{Interface: "chat", Who: who, Show: show}, request.SessionID, request.Message)
-		})
+		streamTurn(w, r, s.chatTurn(request, who))
 	}
 }
 
 func (s *Server) streamCall(w http.ResponseWriter, r *http.Request, who string) {
 	if tool, input, ok := readCall(w, r); ok {
-		streamTurn(w, r, func(ctx context.Context, show func(chat.Event)) error {
-			return s.assistant.Call(ctx, chat.Person{Interface: "console", Who: who, Show: show}, tool, input)
-		})
+		streamTurn(w, r, s.callTurn(tool, input, who))
 	}
 }
 
 // streamTurn sends a turn's events, or the reason that it did not begin.
-func streamTurn(w http.ResponseWriter, r *http.Request, turn func(context.Context, func(chat.Event)) error) {
+func streamTurn(w http.ResponseWriter, r *http.Request, turn transcript.Turn) {
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
 	stream := &turnStream{w: w, broken: cancel}
 	defer stream.close()
-	err := turn(ctx, stream.send)
-	if err == nil {
-		return
+	if err := turn(ctx, stream.send); err != nil {
+		refuseTurn(w, r, err)
 	}
+}
+
+func refuseTurn(w http.ResponseWriter, r *http.Request, err error) {
 	status := http.StatusBadRequest
 	switch {
 	case errors.Is(err, chat.ErrUnknownSession):
 		status = http.StatusNotFound
-	case errors.Is(err, chat.ErrBusy):
+	case errors.Is(err, chat.ErrBusy), errors.Is(err, chat.ErrNothingToRetry):
 		status = http.StatusConflict
 	case errors.Is(err, chat.ErrTooManyTurns):
 		status = http.StatusTooManyRequests

@@ -1,12 +1,13 @@
 package server
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
-	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/pluginhost/pluginhost/assistant/audit"
 	"github.com/pluginhost/pluginhost/assistant/catalog"
 	"github.com/pluginhost/pluginhost/assistant/extensions"
 	"github.com/pluginhost/pluginhost/pluginsdk"
@@ -16,10 +17,12 @@ func (s *Server) overview(w http.ResponseWriter, r *http.Request, _ string) {
 	overview := struct {
 		Version    string              `json:"version"`
 		Model      string              `json:"model,omitzero"`
+		DataDir    string              `json:"dataDir"`
+		StateDir   string              `json:"stateDir"`
 		Extensions []extensions.Status `json:"extensions"`
 		// Problems are those of a whole list, such as a malformed enabled.json.
 		Problems []string `json:"problems"`
-	}{Version: s.config.Version}
+	}{Version: s.config.Version, DataDir: s.config.DataDir, StateDir: s.config.StateDir}
 	if s.config.Model != nil {
 		overview.Model = s.config.Model.Name()
 	}
@@ -67,18 +70,29 @@ func (s *Server) listTools(w http.ResponseWriter, r *http.Request, _ string) {
 	writeTagged(w, r, encodeJSON(map[string]any{"tools": tools}))
 }
 
+// listCalls reads the audit log, which also has the calls of other processes, such as "sidecar mcp".
 func (s *Server) listCalls(w http.ResponseWriter, r *http.Request, _ string) {
 	type call struct {
-		Time       time.Time       `json:"time"`
-		Tool       string          `json:"tool"`
-		Interface  string          `json:"interface"`
-		Who        string          `json:"who"`
-		Outcome    catalog.Outcome `json:"outcome"`
-		DurationMs float64         `json:"durationMs"`
+		audit.LoggedCall
+		WhoName string `json:"whoName,omitzero"`
 	}
-	var calls []call
-	for _, c := range s.config.Usage.Latest() {
-		calls = append(calls, call{c.Began.UTC(), c.Tool.Name, c.Interface, c.Who, c.Outcome, float64(c.Duration.Microseconds()) / 1000})
+	var answer struct {
+		Calls   []call `json:"calls"`
+		Problem string `json:"problem,omitzero"`
 	}
-	writeTagged(w, r, encodeJSON(map[string]any{"calls": calls}))
+	names := map[string]string{}
+	tokens, _ := s.config.BridgeTokens.List() // without their names, the ids stand
+	for _, info := range tokens {
+		names["bridge:"+info.ID] = info.Name
+	}
+	logged, err := s.config.Audit.RecentCalls(200)
+	for _, c := range logged {
+		answer.Calls = append(answer.Calls, call{c, names[c.Who]})
+	}
+	if lost := s.config.Audit.Lost(); err != nil {
+		answer.Problem = "The audit log cannot be read, so calls may be missing here: " + err.Error()
+	} else if lost > 0 {
+		answer.Problem = fmt.Sprintf("The audit log could not take %d lines, so calls may be missing here. Free some space, or name a writable --state-dir.", lost)
+	}
+	writeTagged(w, r, encodeJSON(answer))
 }

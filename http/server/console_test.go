@@ -117,7 +117,7 @@ func TestConsoleInChromium(t *testing.T) {
 	step("a tool runs from its form", func(p page) {
 		p.open("tools", "tools/plugin_com_example_shop_measure")
 		p.press("Run")
-		p.shows("result", "invalid", "count")
+		p.shows("problem", "required")
 		p.typeIn("[name=count]", "03")
 		p.typeIn("[name=exact]", "f")
 		p.typeIn("[name=note]", "a b")
@@ -125,7 +125,7 @@ func TestConsoleInChromium(t *testing.T) {
 		p.typeIn(`[name="points.0.x"]`, "-.5")
 		p.typeIn("[name=extra]", "[1")
 		p.press("Run")
-		p.shows("notice", "extra: ")
+		p.shows("problem", "not JSON")
 		p.typeIn("[name=extra]", "]")
 		p.press("Run")
 		p.shows("result", "{count:3,exact:false,note:a b,points:[{x:-0.5}],extra:[1],unit:mm}", "s round trip")

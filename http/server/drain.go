@@ -30,7 +30,7 @@ func (s *Server) drain(web *http.Server, open *connections) {
 	_ = s.listener.Close()
 	s.stop()
 	open.awaitQuiet(ctx)
-	if errors.Is(web.Shutdown(ctx), context.DeadlineExceeded) {
+	if errors.Is(web.Shutdown(ctx), context.DeadlineExceeded) || s.transcripts.Wait(ctx) != nil {
 		s.config.Logger.Warn(fmt.Sprintf("Requests still open after %s were cut off", s.config.DrainTimeout))
 	}
 }

@@ -29,6 +29,8 @@ func pathID(r *http.Request) string {
 	return id
 }
 
+const badSwitch = `the body must be {"enabled":true} or {"enabled":false}`
+
 // readSwitch reads a body of the form {enabled}. When ok is false, it has answered.
 func readSwitch(w http.ResponseWriter, r *http.Request) (enabled, ok bool) {
 	var body struct {
@@ -38,7 +40,7 @@ func readSwitch(w http.ResponseWriter, r *http.Request) (enabled, ok bool) {
 		return false, false
 	}
 	if body.Enabled == nil {
-		writeError(w, r, http.StatusBadRequest, `the body must be {"enabled":true} or {"enabled":false}`)
+		writeError(w, r, http.StatusBadRequest, badSwitch)
 		return false, false
 	}
 	return *body.Enabled, true

@@ -153,7 +153,7 @@ func TestOpenAPIDescribesTheRouterAndItsGuards(t *testing.T) {
 }
 
 func TestOpenAPIDescribesRealAnswers(t *testing.T) {
-	model := modeltest.Start(t, modeltest.Calls("plugin_com_example_shop_measure", `{"count":1}`), modeltest.Text("One."))
+	model := modeltest.Start(t, modeltest.Calls("plugin_com_example_shop_measure", `{"count":1}`), modeltest.Text("One."), modeltest.Thinking("Hm"))
 	d := describedSite(t, Config{Model: model.Client()})
 	untried := d.operations()
 	try := func(status int, request, body string, headers ...string) answer {
@@ -175,6 +175,14 @@ func TestOpenAPIDescribesRealAnswers(t *testing.T) {
 	reply := `{"sessionId":"` + asked.SessionID + `","requestId":"` + asked.RequestID + `","decision":"reject"}`
 	try(200, "POST /api/ai/permission/reply", reply)
 	try(404, "POST /api/ai/permission/reply", reply)
+
+	var started struct{ SessionID string }
+	try(404, "POST /api/console/chat", `{"retry":true,"sessionId":"gone"}`)
+	try(202, "POST /api/console/chat", `{"message":"Think."}`).decode(t, &started)
+	try(200, "GET /api/console/transcripts/"+started.SessionID+"?after=0", "")
+	try(404, "GET /api/console/transcripts/gone", "")
+	try(200, "POST /api/console/transcripts/"+started.SessionID+"/stop", "")
+	try(202, "POST /api/console/calls", measure)
 
 	var made struct{ Info struct{ ID string } }
 	try(200, "POST /api/ai/bridge/tokens", `{"name":"lathe","days":2}`).decode(t, &made)
@@ -199,6 +207,7 @@ func TestOpenAPIDescribesRealAnswers(t *testing.T) {
 		try(400, request, `[]`)
 	}
 	try(200, "GET "+regexp.MustCompile(`/api/plugins/files/[^"]+main\.js`).FindString(try(200, "GET /api/plugins/bootstrap.js?id=ruler", "").body), "")
+	try(200, "GET "+addonsPath+"/"+url.PathEscape(d.addonDir("addon")), "")
 	try(200, "PUT "+addonsPath+"/notes", `{"enabled":true}`)
 
 	for _, path := range []string{

@@ -45,6 +45,10 @@ func (s *Server) routes() *chi.Mux {
 	r.Get("/api/console/overview", s.forOwner(s.overview))
 	r.Get("/api/console/tools", s.forOwner(s.listTools))
 	r.Get("/api/console/calls", s.forOwner(s.listCalls))
+	r.Post("/api/console/calls", s.forOwner(s.startCall))
+	r.Post("/api/console/chat", s.forOwner(s.startChat))
+	r.Get("/api/console/transcripts/{id}", s.forOwner(s.readTranscript))
+	r.Post("/api/console/transcripts/{id}/stop", s.forOwner(s.stopTurn))
 
 	if s.config.pluginLister() != nil {
 		r.Get("/api/ai/extensions/plugins", s.forOwner(s.listPlugins))
@@ -54,6 +58,7 @@ func (s *Server) routes() *chi.Mux {
 	}
 	if s.config.Extensions != nil {
 		r.Get("/api/ai/extensions/addons", s.forOwner(s.listAddons))
+		r.Get("/api/ai/extensions/addons/{id}", s.managing(s.reviewAddon))
 		r.Put("/api/ai/extensions/addons/{id}", s.managing(s.switchAddon))
 	}
 	if plugins := s.config.BrowserPlugins; plugins != nil {

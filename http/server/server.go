@@ -19,6 +19,7 @@ import (
 	"github.com/pluginhost/pluginhost/assistant/extensions"
 	"github.com/pluginhost/pluginhost/assistant/usage"
 	"github.com/pluginhost/pluginhost/http/browserplugin"
+	"github.com/pluginhost/pluginhost/http/internal/transcript"
 	"github.com/pluginhost/pluginhost/http/token"
 )
 
@@ -71,6 +72,8 @@ type Config struct {
 	Usage *usage.Meter
 	// Version is the sidecar's own.
 	Version string
+	// DataDir and StateDir go into the commands that the console suggests.
+	DataDir, StateDir string
 }
 
 // Server answers on one listener.
@@ -80,6 +83,8 @@ type Server struct {
 	sites     *sites
 	uploads   *uploads
 	assistant *chat.Assistant
+	// transcripts are the console's turns.
+	transcripts transcript.Store
 	// codes are those of console links, which signing in trades for sessions.
 	codes, sessions passes
 	draining        atomic.Bool

@@ -55,6 +55,9 @@ func startSite(t *testing.T, config Config) *site {
 	return &site{start(t, config), dataDir}
 }
 
+// addonDir is the folder of one of the site's add-ons, which is also its package.
+func (s *site) addonDir(name string) string { return filepath.Join(filepath.Dir(s.dataDir), name) }
+
 // rulerUpload is the form that installs the site's browser plugin.
 func (s *site) rulerUpload() (body, contentType string) {
 	var buffer bytes.Buffer

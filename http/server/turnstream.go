@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/pluginhost/pluginhost/assistant/chat"
 )
@@ -26,8 +25,7 @@ type turnStream struct {
 }
 
 func (s *turnStream) send(event chat.Event) {
-	// Arguments go out byte for byte, because a person approves what they see.
-	data, err := json.Marshal(event, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), jsontext.PreserveRawStrings(true))
+	data, err := json.Marshal(event, chat.Exactly())
 	if err != nil {
 		s.broken()
 		return

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/pluginhost/pluginhost/internal/jsonfile"
@@ -58,6 +59,9 @@ type Addon struct {
 
 // Runtime is "python", "php", "node" or "command", or empty if none can run here.
 func (a *Addon) Runtime() string { return a.launch.runtime }
+
+// Command is the program and the arguments that start it here.
+func (a *Addon) Command() []string { return slices.Clone(a.launch.argv) }
 
 func (a *Addon) set(state State, format string, args ...any) *Addon {
 	a.State, a.Reason = state, fmt.Sprintf(format, args...)

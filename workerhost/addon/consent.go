@@ -63,14 +63,52 @@ func (r *Registry) Enable(ctx context.Context, name string) (*Addon, error) {
 	if err != nil {
 		return nil, err
 	}
+	a, err := r.withDigest(found)
+	if err != nil {
+		return nil, err
+	}
+	return r.enable(ctx, a)
+}
+
+// Review returns a package's add-on as Enable would take it now, for a person
+// to look at. It runs none of its code. The error may be a *Refusal.
+func (r *Registry) Review(pkg string) (*Addon, error) {
+	addons, err := r.List()
+	if err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(addons, func(a *Addon) bool { return a.Package == pkg })
+	if i < 0 {
+		return nil, refuse(UnknownAddon, "No add-on has the package %q.", pkg)
+	}
+	return r.withDigest(addons[i])
+}
+
+// EnableReviewed is Enable, but runs nothing unless the files still have the Digest that Review gave.
+func (r *Registry) EnableReviewed(ctx context.Context, pkg, digest string) (*Addon, error) {
+	a, err := r.Review(pkg)
+	if err != nil {
+		return nil, err
+	}
+	if a.Digest != digest {
+		return nil, refuse("addon_changed", "The files in %s have changed since you reviewed them, so the add-on was not started or enabled. Review it again.", a.Dir)
+	}
+	return r.enable(ctx, a)
+}
+
+// withDigest loads an add-on again as chosen, so that the manifest is read under its digest.
+func (r *Registry) withDigest(found *Addon) (*Addon, error) {
 	if found.Manifest == nil || found.State == Broken {
 		return nil, found.Refusal()
 	}
-	// Load it again as chosen, so that the manifest is read under its digest.
 	a := r.load(installation{found.Package, found.Name, found.Source, found.Dir}, &choices{Enabled: []string{found.Package}})
 	if a.State != Changed {
 		return nil, a.Refusal()
 	}
+	return a, nil
+}
+
+func (r *Registry) enable(ctx context.Context, a *Addon) (*Addon, error) {
 	if sameFile(a.Dir, r.config.DataDir) || sameFile(a.Dir, r.config.StateDir) {
 		return nil, refuse("addon_broken", "%s is the sidecar's own directory: give the add-on a folder of its own.", a.Dir)
 	}
@@ -80,7 +118,7 @@ func (r *Registry) Enable(ctx context.Context, name string) (*Addon, error) {
 	if digest, err := r.usageOf(a.Dir).files.Sum(); err != nil || digest != a.Digest {
 		return nil, refuse("addon_changed", "The files in %s changed during the probe. An add-on must write to its state_dir, not to its own folder.", a.Dir)
 	}
-	err = jsonfile.Update(r.choicesPath(), 0o644, func(c *choices) error {
+	err := jsonfile.Update(r.choicesPath(), 0o644, func(c *choices) error {
 		// One name is one add-on: this replaces a copy that has moved or broken.
 		c.remove(func(pkg string) bool { return pkg != a.Package && c.Consent[pkg].Name == a.Name })
 		if !c.has(a.Package) {

@@ -17,10 +17,7 @@ import (
 func (s *Source) toolsOf(a *addon.Addon) []*catalog.Tool {
 	tools := make([]*catalog.Tool, len(a.Manifest.Tools))
 	for i, tool := range a.Manifest.Tools {
-		hints, kind := tool.Annotations, pluginsdk.Write
-		if hints.ReadOnly {
-			kind = pluginsdk.Read
-		}
+		hints, kind := tool.Annotations, KindOf(tool)
 		checker := checkerOf(tool)
 		tools[i] = &catalog.Tool{
 			Name:        a.Manifest.CatalogName(tool),
@@ -47,6 +44,14 @@ func (s *Source) toolsOf(a *addon.Addon) []*catalog.Tool {
 		}
 	}
 	return tools
+}
+
+// KindOf takes a tool for a write unless it says otherwise.
+func KindOf(tool addon.Tool) pluginsdk.ToolKind {
+	if tool.Annotations.ReadOnly {
+		return pluginsdk.Read
+	}
+	return pluginsdk.Write
 }
 
 // checkerOf spells out the schema that allows anything, which schema.New takes for an oversight.

@@ -14,8 +14,8 @@ import (
 var files embed.FS
 
 // policy runs the console's own script and no other, and makes the browser
-// refuse every attempt to turn a string into markup.
-const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+// refuse every attempt to turn a string into markup. A tool's images are data: addresses.
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 
 // Paths lists what Handler serves.

@@ -1,5 +1,4 @@
 // The server's routes. Paths are relative, so the console also works under a proxy's prefix.
-import { parseExact } from "./json"
 
 export type Kind = "plugin" | "addon" | "browser_plugin"
 
@@ -20,12 +19,26 @@ export interface Extension {
   memoryBytes?: number
   crashes?: number
   pending?: number
-  environment?: string[]
+  /** An add-on's package tells it from another of the same name. */
+  package?: string
+  dir?: string
+}
+
+export interface AddonReview {
+  name: string
+  version: string
+  dir: string
+  command: string[]
+  tools: Pick<Tool, "name" | "kind">[]
+  environment: string[]
+  digest: string
 }
 
 export interface Overview {
   version: string
   model?: string
+  dataDir: string
+  stateDir: string
   extensions: Extension[]
   problems: string[]
 }
@@ -45,6 +58,8 @@ export interface Call {
   tool: string
   interface: string
   who: string
+  /** The name of the bridge token that who is. */
+  whoName?: string
   outcome: string
   durationMs: number
 }
@@ -66,21 +81,55 @@ export interface Question {
   expiresAt: string
 }
 
-export type StreamEvent = { sessionId: string } & (
-  | { type: "session" | "done" }
+export interface Progress {
+  done: number
+  total?: number
+  message?: string
+}
+
+/** A text, an image or a file of a result. It has text or, in base64, data. */
+export interface Item {
+  type: "text" | "image" | "file"
+  name?: string
+  mimeType?: string
+  size: number
+  text?: string
+  data?: string
+}
+
+export interface Answer {
+  outcome: string
+  /** Absent when items say it all. */
+  result?: unknown
+  items?: Item[]
+  durationMs?: number
+}
+
+export type TurnEvent =
+  | { type: "session"; message?: string }
   | { type: "text"; text: string }
-  | { type: "error"; message: string }
+  | { type: "notice" | "error"; message: string }
   | { type: "tool_call"; callId: string; tool: string; input: unknown }
   | ({ type: "permission_request"; callId: string } & Question)
   | { type: "permission_resolved"; callId: string; decision: "once" | "reject" }
-  | { type: "tool_result"; callId: string; outcome: string; result: unknown }
-)
+  | ({ type: "progress"; callId: string } & Progress)
+  | ({ type: "tool_result"; callId: string } & Answer)
+  | { type: "done"; canRetry?: boolean }
+
+export interface TranscriptPage {
+  events: TurnEvent[]
+  last: number
+  running: boolean
+  shortened: boolean
+}
 
 export class ApiError extends Error {
   constructor(readonly status: number, message: string) {
     super(message)
   }
 }
+
+export const isRefusal = (error: unknown) => error instanceof ApiError && error.status === 401
 
 // Not a cookie, which browsers would also send to every other port of this host.
 const sessionKey = `sidecar session ${location.pathname}`
@@ -93,22 +142,22 @@ function setSession(token: string | null) {
   dispatchEvent(new Event("storage")) // browsers tell only the other tabs
 }
 
-async function send(token: string | null, method: string, path: string, body?: string, signal?: AbortSignal) {
+async function send(token: string | null, method: string, path: string, body?: string) {
   const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" }
-  const response = await fetch(path, { method, headers, body, signal }).catch((error) => {
-    throw signal?.aborted ? error : new Error("The sidecar does not answer.")
+  const response = await fetch(path, { method, headers, body }).catch(() => {
+    throw new Error("The sidecar does not answer.")
   })
   if (response.ok) return response
   const problem = await response.json().catch(() => ({}))
   throw new ApiError(response.status, problem.message ?? problem.error ?? `The server answered ${response.status}.`)
 }
 
-export async function request(method: string, path: string, body?: string, signal?: AbortSignal) {
+export async function request(method: string, path: string, body?: string) {
   const token = localStorage.getItem(sessionKey)
   try {
-    return await send(token, method, path, body, signal)
+    return await send(token, method, path, body)
   } catch (error) {
-    if (error instanceof ApiError && error.status === 401 && token === localStorage.getItem(sessionKey)) setSession(null)
+    if (isRefusal(error) && token === localStorage.getItem(sessionKey)) setSession(null)
     throw error
   }
 }
@@ -120,30 +169,28 @@ export async function signIn(secret: string) {
   setSession((await response.json()).token)
 }
 
-export const signOut = () => request("DELETE", "api/console/session").catch(() => {}).then(() => setSession(null))
+/** Fails, and leaves the page signed in, unless the server has ended the session. */
+export async function signOut() {
+  await request("DELETE", "api/console/session").catch((error) => {
+    if (!isRefusal(error)) throw error
+  })
+  setSession(null)
+}
 
-export function setEnabled({ kind, id }: Extension, enabled: boolean) {
-  const name = encodeURIComponent(id)
+export const identityOf = (extension: Extension) => extension.package ?? extension.id
+
+const addonPath = (addon: Extension) => `api/ai/extensions/addons/${encodeURIComponent(identityOf(addon))}`
+
+export const reviewAddon = async (addon: Extension): Promise<AddonReview> => (await request("GET", addonPath(addon))).json()
+
+export const enableAddon = (addon: Extension, { digest }: AddonReview) => request("PUT", addonPath(addon), JSON.stringify({ enabled: true, digest }))
+
+export function setEnabled(extension: Extension, enabled: boolean) {
+  const { kind } = extension
+  const name = encodeURIComponent(identityOf(extension))
   if (kind === "browser_plugin") return request("POST", `api/plugins/${name}/${enabled ? "enable" : "disable"}`)
   return request("PUT", `api/ai/extensions/${kind}s/${name}`, JSON.stringify({ enabled }))
 }
 
 export const reply = ({ sessionId, requestId }: Question, decision: "once" | "reject") =>
   request("POST", "api/ai/permission/reply", JSON.stringify({ sessionId, requestId, decision }))
-
-/** Yields a stream's events. EventSource can send neither a body nor a token. */
-export async function* stream(path: string, body: string, signal: AbortSignal): AsyncGenerator<StreamEvent> {
-  const reader = (await request("POST", path, body, signal)).body!.pipeThrough(new TextDecoderStream()).getReader()
-  for (let partial = ""; ; ) {
-    const { value, done } = await reader.read()
-    if (done) throw new Error("The connection ended early.")
-    const lines = value.split("\n")
-    lines[0] = partial + lines[0]
-    partial = lines.pop()!
-    for (const line of lines.filter((line) => line.startsWith("data:"))) {
-      const event = parseExact(line.slice("data:".length)) as StreamEvent
-      if (event.type === "done") return
-      yield event
-    }
-  }
-}

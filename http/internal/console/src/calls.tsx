@@ -1,23 +1,26 @@
-import { useState } from "preact/hooks"
 import type { Call, Tool } from "./api"
-import { clock, duration, link, matches, shortName } from "./format"
+import { clock, day, duration, link, matches, shortName } from "./format"
 import { usePoll } from "./hooks"
 import { reveal } from "./json"
-import { Empty, Figure, Filter, Outcome, toneOf } from "./parts"
+import { useKept } from "./kept"
+import { Empty, Figure, Filter, Notice, Outcome, toneOf } from "./parts"
 
 export function CallsPage({ tools }: { tools: Tool[] }) {
-  const all = usePoll<{ calls: Call[] }>("api/console/calls", 1000).data?.calls
-  const [query, setQuery] = useState("")
-  if (!all) return null
+  const { data, error } = usePoll<{ calls: Call[]; problem?: string }>("api/console/calls", 1000)
+  const [query, setQuery] = useKept("calls filter", "")
+  const problem = <Notice tone="warn">{reveal(error ?? data?.problem ?? "")}</Notice>
+  if (!data) return <div class="page">{problem}</div>
+  const all = data.calls
   if (all.length === 0) {
-    return <Empty title="No calls yet"><p>Calls over HTTP, MCP and chat appear here as they finish. <a href={link("tools")}>Run a tool</a> to see one.</p></Empty>
+    return <Empty title="No calls yet">{problem}<p>Calls over HTTP, MCP, chat and the command line appear here as they finish. <a href={link("tools")}>Run a tool</a> to see one.</p></Empty>
   }
-  const calls = all.filter((call) => matches(query, call.tool, call.interface, call.who, call.outcome))
+  const calls = all.filter((call) => matches(query, call.tool, call.interface, call.who, call.whoName, call.outcome))
   const times = calls.map((call) => call.durationMs).sort((a, b) => a - b)
   const percentile = (share: number) => (times.length ? duration(times[Math.ceil(share * times.length) - 1]!) : "–")
   return (
     <div class="page">
       <header><h1>Recent calls</h1><Filter label="Filter calls" value={query} onInput={setQuery} /></header>
+      {problem}
       <dl class="figures">
         <Figure label="Calls">{calls.length}</Figure>
         <Figure label="Not ok">{calls.filter((call) => call.outcome !== "ok").length}</Figure>
@@ -46,7 +49,7 @@ function Plot({ calls }: { calls: Call[] }) {
           </circle>
         ))}
       </svg>
-      <figcaption><span>{clock(calls[0]!.time)}</span><span>{clock(calls.at(-1)!.time)}</span></figcaption>
+      <figcaption>{[calls[0]!, calls.at(-1)!].map(({ time }) => <span>{day(time)} {clock(time)}</span>)}</figcaption>
     </figure>
   )
 }
@@ -56,14 +59,14 @@ const Named = ({ tool }: { tool: Tool }) =>
 
 const Table = ({ calls, tools }: { calls: Call[]; tools: Map<string, Tool> }) => (
   <table>
-    <thead><tr><th class="roomy">Time</th><th>Tool</th><th class="roomy">Through</th><th class="roomy">By</th><th>Outcome</th><th>Took</th></tr></thead>
+    <thead><tr><th>Time</th><th>Tool</th><th class="roomy">Through</th><th class="roomy">By</th><th>Outcome</th><th>Took</th></tr></thead>
     <tbody>
       {calls.map((call) => (
         <tr>
-          <td class="roomy muted">{clock(call.time)}</td>
-          <td class="tool">{tools.has(call.tool) ? <Named tool={tools.get(call.tool)!} /> : <span class="mono">{call.tool}</span>}</td>
-          <td class="roomy">{call.interface}</td>
-          <td class="roomy muted who">{reveal(call.who)}</td>
+          <td class="muted"><time dateTime={call.time}><span>{day(call.time)}</span> {clock(call.time)}</time></td>
+          <td class="tool">{tools.has(call.tool) ? <Named tool={tools.get(call.tool)!} /> : <span class="mono">{reveal(call.tool)}</span>}</td>
+          <td class="roomy">{reveal(call.interface)}</td>
+          <td class="roomy muted who" title={call.who}>{reveal(call.whoName ?? call.who)}</td>
           <td><Outcome outcome={call.outcome} /></td>
           <td>{duration(call.durationMs)}</td>
         </tr>

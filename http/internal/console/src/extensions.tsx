@@ -1,19 +1,37 @@
 // The first page: everything that is installed, and why it does not run.
-import { useEffect, useRef, useState } from "preact/hooks"
-import { setEnabled, type Extension, type Kind, type LogLine, type Overview, type Tool } from "./api"
-import { clock, count, link, matches, megabytes, shortName, summary } from "./format"
+import { useEffect, useMemo, useState } from "preact/hooks"
+import { identityOf, setEnabled, type Extension, type Kind, type LogLine, type Overview, type Tool } from "./api"
+import { Consent } from "./consent"
+import { clock, count, link, matches, megabytes, shellWord, shortName, summary } from "./format"
 import { messageOf, usePoll } from "./hooks"
 import { reveal } from "./json"
-import { Badge, Choice, Empty, Figure, Filter, Notice, RowLink, Split, Tail, type Tone } from "./parts"
+import { useKept } from "./kept"
+import { Badge, Choice, Empty, Figure, Filter, Notice, Tail, Toast, type Tone } from "./parts"
+import { Split } from "./split"
 
 const groups: [Kind, string][] = [["plugin", "Plugins"], ["addon", "Add-ons"], ["browser_plugin", "Browser plugins"]]
 
-const keyOf = ({ kind, id }: Extension) => `${kind}/${id}`
+const keyOf = (extension: Extension) => `${extension.kind}/${identityOf(extension)}`
 
-export const hasProblem = (extension: Extension) => !!extension.error && (extension.enabled || extension.state === "error")
+const hasTwin = (extension: Extension, all: Extension[]) => all.some((other) => other !== extension && other.kind === extension.kind && other.id === extension.id)
+
+const addressOf = (extension: Extension, all: Extension[]) => link("plugins", extension.kind, extension.package && hasTwin(extension, all) ? extension.package : extension.id)
+
+/** A tool's link has only its owner's name, which means the one of that name that runs. */
+function find(all: Extension[], [kind, id]: string[]) {
+  const named = all.filter((extension) => extension.kind === kind && extension.id === id)
+  return all.find((extension) => keyOf(extension) === `${kind}/${id}`) ?? named.find(({ state }) => state === "enabled") ?? named[0]
+}
+
+const folderFlags = ({ dataDir, stateDir }: Overview) => `--data-dir ${shellWord(dataDir)}${stateDir === dataDir ? "" : ` --state-dir ${shellWord(stateDir)}`}`
+
+const hasProblem = (extension: Extension) => !!extension.error && (extension.enabled || extension.state === "error")
+
+export const problemCount = ({ extensions, problems }: Overview) => extensions.filter(hasProblem).length + problems.length
 
 function statusOf({ enabled, state, error, warnings, running }: Extension): { tone: Tone; label: string } {
   if (!enabled && state !== "error") return { tone: "quiet", label: "Off" }
+  if (state === "loading") return { tone: "quiet", label: "Loading" }
   if (state === "faulted") return { tone: "bad", label: "Faulted" }
   if (state !== "enabled") return { tone: "bad", label: "Not loaded" }
   return { tone: error || warnings ? "warn" : "good", label: running ? "Running" : "Ready" }
@@ -26,27 +44,48 @@ const views = {
   off: (extension: Extension) => !extension.enabled,
 }
 
-export function ExtensionsPage({ overview, tools, chosen, refresh }: { overview: Overview; tools: Tool[]; chosen: string[]; refresh: () => Promise<unknown> }) {
+interface Props {
+  overview: Overview
+  tools: Tool[]
+  chosen: string[]
+  /** Whether the sidecar answered the last poll. */
+  reachable: boolean
+  refresh: () => Promise<unknown>
+}
+
+export function ExtensionsPage({ overview, tools, chosen, reachable, refresh }: Props) {
   const { extensions } = overview
-  const [query, setQuery] = useState("")
-  const [view, setView] = useState<keyof typeof views>("all")
+  const [query, setQuery] = useKept("plugins filter", "")
+  const [view, setView] = useKept<keyof typeof views>("plugins view", "all")
+  // A row stays in a view that its switch has taken it out of, so that the next one does not slide into its place.
+  const [switched, setSwitched] = useState<string[]>([])
+  useEffect(() => setSwitched([]), [view, query])
   const [busy, setBusy] = useState<string[]>([])
-  const [failure, setFailure] = useState<string>()
+  const [failure, setFailure] = useState<{ key: string; text: string }>()
   const [unconfirmed, setUnconfirmed] = useState<Extension>()
+  // A failure is shown until the person moves on, or what it was about has changed.
+  const { enabled, state, version, error } = extensions.find((extension) => keyOf(extension) === failure?.key) ?? {}
+  const situation = JSON.stringify([chosen, view, enabled, state, version, error, overview.problems, reachable])
+  const situationAtFailure = useMemo(() => situation, [failure])
+  useEffect(() => {
+    if (situation !== situationAtFailure) setFailure(undefined)
+  }, [situation])
 
   async function change(extension: Extension, enabled: boolean) {
     const key = keyOf(extension)
     if (busy.includes(key)) return
     setBusy((keys) => [...keys, key])
+    setSwitched((keys) => [...keys, key])
     setFailure(undefined)
-    await setEnabled(extension, enabled).catch((error) => setFailure(`${extension.name}: ${messageOf(error)}`))
+    const text = await setEnabled(extension, enabled).then(() => "", (error) => `${extension.name}: ${messageOf(error)}`)
     await refresh()
+    if (text) setFailure({ key, text })
     setBusy((keys) => keys.filter((other) => other !== key))
   }
   const turnOn = (extension: Extension) => (extension.kind === "addon" ? setUnconfirmed(extension) : change(extension, true))
-  const switchOf = (extension: Extension, stop: boolean) => (
+  const switchOf = (extension: Extension) => (
     <button type="button" role="switch" aria-label={`Enable ${extension.name}`} aria-checked={extension.enabled} aria-busy={busy.includes(keyOf(extension))}
-      tabIndex={stop ? 0 : -1} onClick={() => (extension.enabled ? change(extension, false) : turnOn(extension))} />
+      onClick={() => (extension.enabled ? change(extension, false) : turnOn(extension))} />
   )
 
   const problems = overview.problems.map((problem) => <Notice>{reveal(problem)}</Notice>)
@@ -55,21 +94,20 @@ export function ExtensionsPage({ overview, tools, chosen, refresh }: { overview:
       <Empty title="No plugins yet">
         {problems}
         <p>Make one, install it, and switch it on here. This page follows the data directory.</p>
-        <pre>{"sidecar plugin new com.example.hello\nsidecar plugin install com.example.hello"}</pre>
+        <pre>{`sidecar plugin new com.example.hello\nsidecar plugin install com.example.hello ${reveal(folderFlags(overview))}`}</pre>
       </Empty>
     )
   }
 
-  const shown = extensions.filter((extension) => views[view](extension) && matches(query, extension.name, extension.id, extension.error))
-  const current = extensions.find((extension) => keyOf(extension) === chosen.join("/"))
-  const stop = current && shown.includes(current) ? current : shown[0]
+  const shown = extensions.filter((extension) => (views[view](extension) || switched.includes(keyOf(extension))) && matches(query, extension.name, extension.id, extension.error))
+  const current = find(extensions, chosen)
   const tally = (name: keyof typeof views) => extensions.filter(views[name]).length
   const list = (
     <>
       <div class="toolbar">
         <Filter label="Filter plugins" value={query} onInput={setQuery} />
         <Choice label="Show" value={view} onChange={setView}
-          options={[["all", `All ${tally("all")}`], ["problems", `Problems ${tally("problems")}`], ["running", `Running ${tally("running")}`], ["off", `Off ${tally("off")}`]]} />
+          options={[["all", `All ${tally("all")}`], ["problems", `Problems ${problemCount(overview)}`], ["running", `Running ${tally("running")}`], ["off", `Off ${tally("off")}`]]} />
         {problems}
       </div>
       <div class="rows">
@@ -80,28 +118,28 @@ export function ExtensionsPage({ overview, tools, chosen, refresh }: { overview:
               <h2>{title}</h2>
               <ul>
                 {members.map((extension) => (
-                  <li class="row" key={extension.id} data-id={extension.id}>
-                    <RowLink href={link("plugins", kind, extension.id)} current={extension === current} stop={extension === stop}><Summary extension={extension} /></RowLink>
-                    {switchOf(extension, extension === stop)}
+                  <li class="row" key={keyOf(extension)} data-id={extension.id}>
+                    <a href={addressOf(extension, extensions)} aria-current={extension === current}><Summary extension={extension} /></a>
+                    {switchOf(extension)}
                   </li>
                 ))}
               </ul>
             </section>
           )
         })}
-        {shown.length === 0 && <p class="none">{view === "problems" && !query ? "Everything that is switched on has loaded." : "Nothing matches."}</p>}
+        {shown.length === 0 && !(view === "problems" && problems.length > 0) && <p class="none">{view === "problems" && !query ? "Everything that is switched on has loaded." : "Nothing matches."}</p>}
       </div>
     </>
   )
   return (
     <>
-      <Split list={list} chosen={current && keyOf(current)} back={link("plugins")}>
+      <Split list={list} chosen={current && keyOf(current)} home={link("plugins")}>
         {current
-          ? <Detail extension={current} toggle={switchOf(current, true)} retry={() => turnOn(current)} tools={tools.filter((tool) => tool.origin === current.kind && tool.owner === current.id)} />
-          : <Totals extensions={extensions} tools={tools} />}
+          ? <Detail extension={current} toggle={switchOf(current)} retry={() => turnOn(current)} tools={tools.filter((tool) => current.tools > 0 && tool.origin === current.kind && tool.owner === current.id)} />
+          : <Totals overview={overview} tools={tools} />}
       </Split>
-      {failure && <div class="toast"><Notice>{reveal(failure)}</Notice><button type="button" onClick={() => setFailure(undefined)}>Dismiss</button></div>}
-      {unconfirmed && <Consent addon={unconfirmed} onClose={(agreed) => { setUnconfirmed(undefined); if (agreed) change(unconfirmed, true) }} />}
+      {failure && <Toast onDismiss={() => setFailure(undefined)}>{reveal(failure.text)}</Toast>}
+      {unconfirmed && <Consent key={keyOf(unconfirmed)} addon={unconfirmed} onClose={() => { setUnconfirmed(undefined); setSwitched([...switched, keyOf(unconfirmed)]); refresh() }} />}
     </>
   )
 }
@@ -126,7 +164,7 @@ function Summary({ extension }: { extension: Extension }) {
   )
 }
 
-function Totals({ extensions, tools }: { extensions: Extension[]; tools: Tool[] }) {
+function Totals({ overview: { extensions, problems }, tools }: { overview: Overview; tools: Tool[] }) {
   const troubled = extensions.filter(hasProblem)
   const memory = extensions.reduce((sum, { memoryBytes = 0 }) => sum + memoryBytes, 0)
   return (
@@ -139,11 +177,12 @@ function Totals({ extensions, tools }: { extensions: Extension[]; tools: Tool[] 
         <Figure label="Resident memory">{memory ? megabytes(memory) : "–"}</Figure>
       </dl>
       <h2>Needs attention</h2>
-      {troubled.length === 0 && <p class="muted">Nothing. Choose a plugin to see its tools and its log.</p>}
+      {problems.map((problem) => <Notice>{reveal(problem)}</Notice>)}
+      {troubled.length + problems.length === 0 && <p class="muted">Nothing. Choose a plugin to see its tools and its log.</p>}
       <ul class="cards">
         {troubled.map((extension) => (
           <li>
-            <a href={link("plugins", extension.kind, extension.id)}>
+            <a href={addressOf(extension, extensions)}>
               <span class="title"><strong>{reveal(extension.name)}</strong><Badge tone={statusOf(extension).tone}>{statusOf(extension).label}</Badge></span>
               <span class="sub mono">{reveal(extension.error!)}</span>
             </a>
@@ -155,7 +194,7 @@ function Totals({ extensions, tools }: { extensions: Extension[]; tools: Tool[] 
 }
 
 function Detail({ extension, tools, toggle, retry }: { extension: Extension; tools: Tool[]; toggle: preact.ComponentChild; retry: () => void }) {
-  const { kind, id, name, version, enabled, state, error, warnings, sandbox, running, memoryBytes, crashes = 0, pending = 0 } = extension
+  const { kind, id, name, version, enabled, state, dir, error, warnings, sandbox, running, memoryBytes, crashes = 0, pending = 0 } = extension
   const { tone, label } = statusOf(extension)
   return (
     <>
@@ -163,6 +202,7 @@ function Detail({ extension, tools, toggle, retry }: { extension: Extension; too
         <div>
           <h1>{reveal(name)} <Badge tone={tone}>{label}</Badge><Provenance extension={extension} /></h1>
           <p class="mono muted">{reveal(id)}{version && ` · ${reveal(version)}`}</p>
+          {dir && <p class="mono muted">{reveal(dir)}</p>}
         </div>
         {toggle}
       </header>
@@ -174,7 +214,7 @@ function Detail({ extension, tools, toggle, retry }: { extension: Extension; too
         </Notice>
       )}
       {warnings?.map((warning) => <Notice tone="warn"><pre>{reveal(warning)}</pre></Notice>)}
-      {sandbox && (
+      {(sandbox || state === "enabled") && (
         <dl class="figures">
           {kind === "plugin" && (
             <>
@@ -183,7 +223,7 @@ function Detail({ extension, tools, toggle, retry }: { extension: Extension; too
               <Figure label="Crashes">{crashes}</Figure>
             </>
           )}
-          <Figure label="Sandbox">{sandbox}</Figure>
+          {sandbox && <Figure label="Sandbox">{sandbox}</Figure>}
         </dl>
       )}
       {kind !== "browser_plugin" && <h2>Tools</h2>}
@@ -198,7 +238,7 @@ function Detail({ extension, tools, toggle, retry }: { extension: Extension; too
           </li>
         ))}
       </ul>
-      {kind === "plugin" && sandbox && <Log id={id} />}
+      {kind === "plugin" && (state === "enabled" || state === "faulted") && <Log id={id} />}
     </>
   )
 }
@@ -213,21 +253,5 @@ function Log({ id }: { id: string }) {
         {lines?.map(({ seq, time, level, message }) => <div key={seq} class={level}><time>{clock(time)}</time><b>{level}</b><span>{reveal(message)}</span></div>)}
       </Tail>
     </>
-  )
-}
-
-function Consent({ addon, onClose }: { addon: Extension; onClose: (agreed: boolean) => void }) {
-  const dialog = useRef<HTMLDialogElement>(null)
-  useEffect(() => dialog.current!.showModal(), [])
-  return (
-    <dialog ref={dialog} aria-labelledby="consent" onClose={() => onClose(dialog.current!.returnValue === "enable")}>
-      <h1 id="consent">Enable {reveal(addon.name)}?</h1>
-      <p>An add-on has no sandbox. It runs with the permissions of the sidecar's user, and can reach that user's files and the network.</p>
-      {addon.environment && <p>It is also given these variables: <code>{reveal(addon.environment.join(", "))}</code></p>}
-      <div class="actions">
-        <button type="button" onClick={() => dialog.current!.close()}>Cancel</button>
-        <button type="button" class="primary" onClick={() => dialog.current!.close("enable")}>Enable</button>
-      </div>
-    </dialog>
   )
 }

@@ -33,5 +33,12 @@ export function pretty(value: unknown, indent = ""): string {
 
 const escapeUnits = (text: string) => text.split("").map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`).join("")
 
+const invisible = /(?![\n\t])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu
+
+// Invisible characters that do show: in an emoji, and where a script needs a joiner to shape its letters.
+const emoji = /\p{RGI_Emoji}|\p{Extended_Pictographic}[\ufe0e\ufe0f]/v
+const joiner = /(?<=[\p{sc=Arabic}\p{sc=Devanagari}\p{sc=Bengali}\p{sc=Kannada}\p{sc=Malayalam}\p{sc=Sinhala}\p{sc=Telugu}])[\u200c\u200d](?=\p{L})/v
+const shownOrInvisible = new RegExp(`(${emoji.source}|${joiner.source})|${invisible.source}`, "gv")
+
 /** Spells out the characters that are invisible, or that reorder the text around them. */
-export const reveal = (text: string) => text.replace(/(?![\n\t])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu, escapeUnits)
+export const reveal = (text: string) => (text.search(invisible) < 0 ? text : text.replace(shownOrInvisible, (match, shown) => shown ?? escapeUnits(match)))

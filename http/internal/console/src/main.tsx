@@ -1,15 +1,17 @@
 import { render } from "preact"
-import { useEffect, useState } from "preact/hooks"
-import { isSignedIn, signIn, signOut, type Overview, type Tool } from "./api"
+import { useEffect } from "preact/hooks"
+import type { Overview, Tool } from "./api"
 import { CallsPage } from "./calls"
 import { ChatPage } from "./chat"
-import { ExtensionsPage, hasProblem } from "./extensions"
+import { ignoreRepeatedClicks } from "./clicks"
+import { ExtensionsPage, problemCount } from "./extensions"
 import { link } from "./format"
 import { usePoll, useWindow } from "./hooks"
-import { parseExact } from "./json"
-import { Badge, Notice } from "./parts"
-import { SignIn } from "./signin"
+import { parseExact, reveal } from "./json"
+import { Badge, Notice, Toast } from "./parts"
+import { Gate, SignOut } from "./signin"
 import { ToolsPage } from "./tools"
+import { useWaiting } from "./transcript"
 
 const pages = { plugins: "Plugins", tools: "Tools", calls: "Calls", chat: "Chat" }
 
@@ -25,9 +27,13 @@ function Console() {
   const [page, ...chosen] = route(useWindow("hashchange", () => location.hash))
   const overview = usePoll<Overview>("api/console/overview", 2000)
   const tools = usePoll<{ tools: Tool[] }>("api/console/tools", 2000, parseExact)
-  const problems = overview.data?.extensions.filter(hasProblem).length
+  const problems = overview.data && problemCount(overview.data)
+  const error = overview.error ?? tools.error
+  const waiting = useWaiting()
+  const elsewhere = waiting.find(({ address }) => address !== link(page!, ...chosen))
   const refresh = () => Promise.all([overview.refresh(), tools.refresh()])
-  useEffect(() => void (document.title = `${pages[page as keyof typeof pages]} · Sidecar`), [page])
+  const title = `${waiting.length > 0 ? "Approval waiting · " : ""}${pages[page as keyof typeof pages]} · Sidecar`
+  useEffect(() => void (document.title = title), [title])
   return (
     <>
       <header class="top">
@@ -36,40 +42,25 @@ function Console() {
           {Object.entries(pages).map(([name, title]) => (
             <a href={link(name)} aria-current={name === page ? "page" : undefined}>
               {title}{name === "plugins" && !!problems && <Badge tone="bad" title="With a problem">{problems}</Badge>}
+              {waiting.some(({ address }) => address.startsWith(link(name))) && <Badge tone="warn" title="An approval is waiting">!</Badge>}
             </a>
           ))}
         </nav>
         <span class="version">{overview.data?.version}</span>
-        <button type="button" class="plain" id="sign-out" onClick={signOut}>Sign out</button>
+        <SignOut key={page} />
       </header>
-      {overview.error && <div class="banner"><Notice tone="warn">{overview.error} What you see may be out of date.</Notice></div>}
+      {error && <div class="banner"><Notice tone="warn">{error} What you see may be out of date.</Notice></div>}
       {overview.data && tools.data && (
         <main>
-          {page === "plugins" && <ExtensionsPage overview={overview.data} tools={tools.data.tools} chosen={chosen} refresh={refresh} />}
+          {page === "plugins" && <ExtensionsPage overview={overview.data} tools={tools.data.tools} chosen={chosen} reachable={!error} refresh={refresh} />}
           {page === "tools" && <ToolsPage tools={tools.data.tools} chosen={chosen[0]} />}
           {page === "calls" && <CallsPage tools={tools.data.tools} />}
-          {/* A conversation outlives a look at another page. */}
-          <ChatPage model={overview.data.model} hidden={page !== "chat"} />
+          {page === "chat" && <ChatPage model={overview.data.model} />}
         </main>
       )}
+      {elsewhere && <Toast tone="warn">{reveal(elsewhere.question!.pluginName)} is waiting for your approval. <a href={elsewhere.address}>Review it</a></Toast>}
     </>
   )
-}
-
-const linkCode = () => location.hash.match(/^#code=(.*)/)?.[1]
-
-function App() {
-  const signedIn = useWindow("storage", isSignedIn)
-  const code = useWindow("hashchange", linkCode)
-  const [refusal, setRefusal] = useState<string>()
-  useEffect(() => {
-    if (code === undefined) return
-    signIn(code)
-      .then(() => setRefusal(undefined), () => setRefusal("That link was used already, or has expired."))
-      .then(() => location.replace(link("plugins"))) // the code leaves the address bar and the history
-  }, [code])
-  if (code !== undefined) return null
-  return signedIn ? <Console /> : <SignIn refusal={refusal} />
 }
 
 addEventListener("keydown", (event) => {
@@ -79,4 +70,5 @@ addEventListener("keydown", (event) => {
   filter.focus()
 })
 
-render(<App />, document.getElementById("app")!)
+ignoreRepeatedClicks()
+render(<Gate><Console /></Gate>, document.getElementById("app")!)

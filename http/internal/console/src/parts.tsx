@@ -1,6 +1,6 @@
 // The small pieces that several pages share.
 import type { ComponentChildren } from "preact"
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks"
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks"
 import { pretty, reveal } from "./json"
 
 export type Tone = "good" | "warn" | "bad" | "quiet"
@@ -33,59 +33,47 @@ export function Choice<T extends string>({ label, options, value, onChange }: { 
 export const Filter = ({ label, value, onInput }: { label: string; value: string; onInput: (value: string) => void }) =>
   <input type="search" aria-label={label} aria-keyshortcuts="/" placeholder={label} value={value} onInput={(event) => onInput(event.currentTarget.value)} />
 
+/** A message that floats over the page, so that nothing moves under the pointer. */
+export const Toast = ({ tone, onDismiss, children }: Parent & { tone?: Tone; onDismiss?: () => void }) => (
+  <div class="toast"><Notice tone={tone}>{children}</Notice>{onDismiss && <button type="button" onClick={onDismiss}>Dismiss</button>}</div>
+)
+
 const shownAtFirst = 20_000
 
-/** A value as indented JSON. A long one is cut until it is asked for, unless it must be read whole. */
-export function Json({ value, whole = false }: { value: unknown; whole?: boolean }) {
-  const text = useMemo(() => reveal(pretty(value)), [value])
+/** Text in a box. A long one is cut until it is asked for, unless it must be read whole. */
+export function Verbatim({ text, whole = false, isJson = false }: { text: string; whole?: boolean; isJson?: boolean }) {
   const [expanded, setExpanded] = useState(whole)
   const shown = expanded ? text : text.slice(0, shownAtFirst)
+  const content = useMemo(() => (isJson && shown.length <= shownAtFirst ? highlight(shown) : shown), [text, expanded])
   return (
     <>
-      <pre class={whole ? "json whole" : "json"} tabIndex={0}>{shown.length > shownAtFirst ? shown : highlight(shown)}</pre>
-      {shown !== text && <button type="button" onClick={() => setExpanded(true)}>Show all {text.length.toLocaleString()} characters</button>}
+      <pre class={whole ? "json whole" : "json"} tabIndex={0}>{content}</pre>
+      {shown.length < text.length && <button type="button" onClick={() => setExpanded(true)}>Show all {text.length.toLocaleString()} characters</button>}
     </>
   )
 }
+
+export const Json = ({ value, whole }: { value: unknown; whole?: boolean }) => <Verbatim text={useMemo(() => reveal(pretty(value)), [value])} whole={whole} isJson />
 
 const highlight = (json: string) =>
   json.split(/("(?:[^"\\]|\\.)*":?|-?\d[\d.eE+-]*|true|false|null)/).map((token, i) =>
     i % 2 === 0 ? token : <span class={token.endsWith(":") ? "key" : token.startsWith('"') ? "string" : "literal"}>{token}</span>)
 
-/** Scrolls to what is added, unless the reader has scrolled away from the end. */
-export function Tail({ children, ...attributes }: Parent & { class: string; "aria-label": string }) {
+/** Scrolls to what is added, unless the reader has scrolled away from the end. Each change of jumps goes back there. */
+export function Tail({ children, jumps, ...attributes }: Parent & { class: string; "aria-label": string; jumps?: number }) {
   const element = useRef<HTMLDivElement>(null)
   const following = useRef(true)
-  useLayoutEffect(() => {
+  const lastTop = useRef(0)
+  function follow() {
     if (following.current) element.current!.scrollTop = element.current!.scrollHeight
-  })
+  }
+  useLayoutEffect(() => void (following.current = true), [jumps])
+  useLayoutEffect(follow)
   function onScroll() {
     const { scrollHeight, scrollTop, clientHeight } = element.current!
-    following.current = scrollHeight - scrollTop - clientHeight < 32
+    // An image that loads moves the end away too, but only the reader scrolls up.
+    following.current = scrollHeight - scrollTop - clientHeight < 32 || (following.current && scrollTop >= lastTop.current)
+    lastTop.current = scrollTop
   }
-  return <div {...attributes} ref={element} role="log" tabIndex={0} onScroll={onScroll}>{children}</div>
+  return <div {...attributes} ref={element} role="log" tabIndex={0} onScroll={onScroll} onLoadCapture={follow}>{children}</div>
 }
-
-/** A list beside the chosen item. A narrow window shows one of the two. */
-export function Split({ list, chosen, back, children }: Parent & { list: ComponentChildren; chosen?: string; back: string }) {
-  const side = useRef<HTMLElement>(null)
-  useEffect(() => void side.current!.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" }), [chosen])
-  function onKeyDown(event: KeyboardEvent) {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key]
-    if (!step) return
-    event.preventDefault()
-    const rows = [...side.current!.querySelectorAll(".row")]
-    const next = rows[rows.indexOf((event.target as Element).closest(".row")!) + step]
-    next?.querySelector("a")!.focus()
-  }
-  return (
-    <div class={chosen ? "split chosen" : "split"}>
-      <section class="side" ref={side} onKeyDown={onKeyDown}>{list}</section>
-      <section class="detail" key={chosen}><a class="back" href={back}>← All</a>{children}</section>
-    </div>
-  )
-}
-
-/** A link in a Split's list. Tab stops at one row, and the arrow keys reach the rest. */
-export const RowLink = ({ href, current, stop, children }: Parent & { href: string; current: boolean; stop: boolean }) =>
-  <a href={href} aria-current={current} tabIndex={stop ? 0 : -1}>{children}</a>
