@@ -19,8 +19,9 @@ install:
 	go install ./sidecar
 
 # It serves a copy of the examples, so that nothing done in the console changes the checkout.
+# The copy is made once: delete .run to start afresh.
 run: build
-	@mkdir -p .run/plugins && cp -R pluginsdk/examples/. .run/plugins
+	@test -d .run/plugins || { mkdir -p .run && cp -R pluginsdk/examples .run/plugins; }
 	@printf '%s\n' '' 'In another terminal, call a tool:' '' >&2 \
 		"curl http://$(LISTEN)/api/ai/actions/invoke -H \"Authorization: Bearer \$$(cat '$(CURDIR)/.run/token')\" -d '{\"tool\":\"plugin_com_example_bolt_circle_bolt_circle\",\"input\":{\"count\":6,\"diameter\":80}}'" ''
 	@SIDECAR_TOKEN= exec bin/sidecar serve --data-dir .run --state-dir .run --listen $(LISTEN)
