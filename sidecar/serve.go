@@ -4,8 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
+	"os/signal"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -21,7 +24,7 @@ import (
 func serveCommand(a *app) *cobra.Command {
 	var config server.Config
 	var tokenFile string
-	var noWatch bool
+	var noWatch, exitWithStdin bool
 	var openModel func() (*model.Client, error)
 	command := &cobra.Command{
 		Use: "serve", Short: "Serve the HTTP API, MCP and the console", Args: cobra.NoArgs,
@@ -32,7 +35,11 @@ func serveCommand(a *app) *cobra.Command {
 			if err := a.wireServer(&config, openModel, tokenFile); err != nil {
 				return err
 			}
-			return a.serve(command.Context(), config, !noWatch)
+			ctx := command.Context()
+			if exitWithStdin {
+				ctx = untilStdinEnds(ctx)
+			}
+			return a.serve(ctx, config, !noWatch)
 		},
 	}
 	flags := command.Flags()
@@ -43,9 +50,21 @@ func serveCommand(a *app) *cobra.Command {
 	flags.DurationVar(&config.DrainDelay, "drain-delay", 0, "how long to go on accepting after SIGTERM, while /api/ready fails")
 	flags.DurationVar(&config.DrainTimeout, "drain-timeout", 0, "how long a stop waits for calls (default 5s more than a call may take)")
 	flags.BoolVar(&noWatch, "no-watch", false, "do not follow changes on disk")
+	flags.BoolVar(&exitWithStdin, "exit-with-stdin", false, "stop when standard input closes, as a pipe from the parent does when that dies")
 	flags.BoolVar(&config.StatelessMCP, "stateless-mcp", false, "keep no MCP sessions, so that copies can share a load balancer")
 	openModel = addModelFlags(flags)
 	return a.withLimits(command)
+}
+
+func untilStdinEnds(ctx context.Context) context.Context {
+	// The parent's other pipes close too, and a log line must not then end the process before plugins' cleanups.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	ctx, cancel := context.WithCancel(ctx)
+	go func() {
+		defer cancel()
+		_, _ = io.Copy(io.Discard, os.Stdin)
+	}()
+	return ctx
 }
 
 // wireServer gives config the parts that "serve" and "plugin dev" share.

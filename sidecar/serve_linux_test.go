@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
+	"errors"
+	"io"
 	"net/http"
 	"os"
 	"os/exec"
@@ -81,4 +83,16 @@ func TestServingAReadOnlyDataDirectory(t *testing.T) {
 			t.Errorf("want one warning that names the fix in\n%s", log)
 		}
 	})
+}
+
+func TestServeExitsWithStdin(t *testing.T) {
+	dir := t.TempDir()
+	command := exec.CommandContext(t.Context(), "sidecar", "serve", "--listen=127.0.0.1:0", "--data-dir", dir, "--exit-with-stdin")
+	stdin, stdout, stderr := mustGet(command.StdinPipe())(t), mustGet(command.StdoutPipe())(t), mustGet(command.StderrPipe())(t)
+	mustDo(t, command.Start())
+	mustGet(io.WriteString(stdin, "input is ignored\n"))(t)
+	mustGet(bufio.NewReader(stdout).ReadString('\n'))(t)
+	// All three close when a parent dies.
+	mustDo(t, errors.Join(stdout.Close(), stderr.Close(), stdin.Close()))
+	mustDo(t, command.Wait())
 }
