@@ -33,6 +33,9 @@ type Options struct {
 	// Verify may refuse the plugin before any of its code runs. It gets the hex
 	// SHA-256 of each file that was compiled, by its path in the folder.
 	Verify func(inputs map[string]string) error
+	// Accept may refuse a new version that has loaded, before it is cached or
+	// replaces the old one. It may look at the version, and must not call it.
+	Accept func(*Plugin) error
 }
 
 // snapshot is a plugin's compiled code, and what running it showed. It never
@@ -80,9 +83,15 @@ func (h *Host) Install(ctx context.Context, dir string, options Options) (*Plugi
 		if err := p.prove(ctx); err != nil {
 			return nil, err
 		}
-		if !p.snapshot.skipActivate {
-			h.cache.store(p.manifest.ID, p.dir, recipe, p.snapshot, began)
+	}
+	if options.Accept != nil {
+		if err := options.Accept(p); err != nil {
+			h.endSpare(p)
+			return nil, err
 		}
+	}
+	if !proven && !p.snapshot.skipActivate {
+		h.cache.store(p.manifest.ID, p.dir, recipe, p.snapshot, began)
 	}
 	p.record.changing.Lock()
 	defer p.record.changing.Unlock()

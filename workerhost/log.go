@@ -66,3 +66,16 @@ func (p *Plugin) Log(after uint64) (entries []LogEntry, grown <-chan struct{}) {
 	newer := min(r.last-min(after, r.last), uint64(len(r.entries)))
 	return slices.Clone(r.entries[len(r.entries)-int(newer):]), r.grown
 }
+
+// Log returns the entries that are still kept for an id, which include those of versions that failed to load.
+func (h *Host) Log(id string) []LogEntry {
+	h.mu.Lock()
+	r := h.records[id]
+	h.mu.Unlock()
+	if r == nil {
+		return nil
+	}
+	r.log.mu.Lock()
+	defer r.log.mu.Unlock()
+	return slices.Clone(r.log.entries)
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"time"
+	"weak"
 )
 
 // How many proving workers wait for a first call, and for how long.
@@ -42,13 +43,25 @@ func (p *Plugin) prove(ctx context.Context) error {
 
 // keepSpare saves a first call that comes soon from loading the module again.
 func (h *Host) keepSpare(p *Plugin) {
-	time.AfterFunc(spareLife, p.dropSpare)
+	spare := weak.Make(p) // the timer must not keep a version in memory
+	time.AfterFunc(spareLife, func() { h.endSpare(spare.Value()) })
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.spares = append(h.spares, p); len(h.spares) > maxSpares {
 		go h.spares[0].dropSpare()
 		h.spares = slices.Delete(h.spares, 0, 1)
 	}
+}
+
+// endSpare does nothing for nil.
+func (h *Host) endSpare(p *Plugin) {
+	if p == nil {
+		return
+	}
+	p.dropSpare()
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.spares = slices.DeleteFunc(h.spares, func(spare *Plugin) bool { return spare == p })
 }
 
 func (p *Plugin) dropSpare() {
