@@ -107,7 +107,7 @@ func (a *app) onePlugin(use, summary string, run func(ctx context.Context, id st
 		ValidArgsFunction: a.completeFirst(a.pluginIDs),
 		RunE: func(command *cobra.Command, arguments []string) error {
 			err := run(command.Context(), arguments[0], arguments[1:])
-			if errors.Is(err, extensions.ErrUnknownPlugin) || errors.Is(err, extensions.ErrBadConfig) {
+			if errors.Is(err, extensions.ErrUnknownPlugin) || errors.Is(err, extensions.ErrBadConfig) || errors.Is(err, extensions.ErrConfigBreaks) {
 				return refusal(err)
 			}
 			return err
@@ -124,7 +124,7 @@ func pluginEnableCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if status.State == extensions.NotLoaded {
+		if status.State != extensions.Enabled {
 			return fmt.Errorf("%s is listed in enabled.json, and will offer its tools once that is fixed", id)
 		}
 		say("Enabled %s. Tools: %d.", id, status.Tools)
@@ -175,5 +175,5 @@ func pluginConfigCommand(a *app) *cobra.Command {
 		return printRawJSON(config)
 	})
 	command.Args = cobra.RangeArgs(1, 2)
-	return command
+	return a.withLimits(command)
 }

@@ -2,13 +2,11 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
-	"github.com/pluginhost/pluginhost/pluginsdk"
-	"github.com/pluginhost/pluginhost/pluginsdk/pack"
+	"github.com/pluginhost/pluginhost/assistant/extensions"
 )
 
 func pluginInstallCommand(a *app) *cobra.Command {
@@ -31,7 +29,7 @@ func (a *app) install(ctx context.Context, source, next string) error {
 		return notInstalled(source, err)
 	}
 	installed, err := a.extensions.InstallPlugin(ctx, a.user(), p)
-	if _, faulty := errors.AsType[pluginsdk.Problems](err); faulty || errors.Is(err, pack.ErrUnsigned) || errors.Is(err, pack.ErrOtherSigner) || errors.Is(err, pack.ErrOccupied) {
+	if extensions.IsRefusal(err) {
 		return notInstalled(source, err)
 	} else if err != nil {
 		return err

@@ -89,7 +89,10 @@ func New(config Config) (m *Manager, err error) {
 	if err != nil {
 		return nil, err
 	}
-	m.loader = loader.New(loader.Config{Files: m.files, Packages: m.packages, Host: m.host, Catalog: config.Catalog, Logger: config.Logger})
+	m.loader = loader.New(loader.Config{
+		Files: m.files, Packages: m.packages, Host: m.host, Catalog: config.Catalog, Logger: config.Logger,
+		NamesFile: filepath.Join(config.StateDir, "tool-names.json"),
+	})
 	m.addons = addon.New(addon.Config{DataDir: config.DataDir, StateDir: config.StateDir, Version: config.Version, StartsPerMinute: config.AddonStartsPerMinute})
 	m.addonTools = addontools.New(m.addons, config.Catalog, config.Logger)
 	return m, nil

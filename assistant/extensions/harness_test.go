@@ -17,6 +17,7 @@ import (
 	"github.com/pluginhost/pluginhost/assistant/catalog"
 	"github.com/pluginhost/pluginhost/assistant/extensions"
 	"github.com/pluginhost/pluginhost/assistant/policy"
+	"github.com/pluginhost/pluginhost/assistant/usage"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/workerhost"
 	"github.com/pluginhost/pluginhost/workerhost/workertest"
@@ -26,8 +27,9 @@ import (
 type site struct {
 	*testing.T
 	*extensions.Manager
-	dir   string
-	tools *catalog.Catalog
+	dir, stateDir string
+	tools         *catalog.Catalog
+	meter         usage.Meter
 
 	mu  sync.Mutex
 	log bytes.Buffer
@@ -35,17 +37,26 @@ type site struct {
 
 func newSite(t *testing.T) *site {
 	t.Parallel()
-	return &site{T: t, dir: t.TempDir(), tools: catalog.New(nil)}
+	return &site{T: t, dir: t.TempDir(), stateDir: t.TempDir()}
 }
 
-func (s *site) start(watch bool) {
+// open stands for a new process, which has loaded nothing yet.
+func (s *site) open() {
+	if s.Manager != nil {
+		s.Close(s.Context())
+	}
+	s.tools = catalog.New(s.meter.Record)
 	var err error
 	s.Manager, err = extensions.New(extensions.Config{
-		DataDir: s.dir, StateDir: s.TempDir(), Catalog: s.tools, WorkerCommand: workertest.Command(),
+		DataDir: s.dir, StateDir: s.stateDir, Catalog: s.tools, WorkerCommand: workertest.Command(),
 		Limits: workerhost.Limits{LoadTimeout: 5 * time.Minute, ToolTimeout: 5 * time.Minute}, Logger: slog.New(slog.NewTextHandler(s, nil)),
 	})
 	s.must(err)
 	s.Cleanup(func() { s.Close(context.Background()) })
+}
+
+func (s *site) start(watch bool) {
+	s.open()
 	if watch {
 		s.must(s.LoadAndWatch(s.Context()))
 	} else {
@@ -156,6 +167,44 @@ func (s *site) comesToGive(id, want string) {
 	s.Helper()
 	s.eventually(id+" to give "+want, func() bool { return s.run(id) == want })
 }
+
+func (s *site) comesToFail(id, reason string) {
+	s.Helper()
+	s.eventually(id+" to fail with "+reason, func() bool { return strings.Contains(s.Plugin(id).Error, reason) })
+}
+
+// fault kills the worker of a plugin that gives 1, until its tools are withdrawn.
+func (s *site) fault(id string) {
+	for range 3 {
+		s.comesToGive(id, "1")
+		before := s.Plugin(id)
+		worker, err := os.FindProcess(before.PID)
+		s.must(err)
+		s.must(worker.Kill())
+		s.eventually("the crash", func() bool { return s.Plugin(id).Crashes > before.Crashes })
+	}
+	s.comesToGive(id, "absent")
+}
+
+// withTool declares another tool, which is the same function unless an entry is given.
+func withTool(id string, entry ...string) func(*pluginsdk.Manifest) {
+	return func(m *pluginsdk.Manifest) {
+		tool := m.Contributes.AITools[0]
+		tool.ID, tool.Entry = id, append(entry, tool.Entry)[0]
+		m.Contributes.AITools = append(m.Contributes.AITools, tool)
+	}
+}
+
+// install installs a dev folder, as the command line does.
+func (s *site) install(id, module string, edits ...func(*pluginsdk.Manifest)) error {
+	s.drop("../draft", module, append(edits, func(m *pluginsdk.Manifest) { m.ID, m.Dev = id, true })...)
+	p, err := s.ReadPackage(filepath.Join(s.dir, "draft"))
+	s.must(err)
+	_, err = s.InstallPlugin(s.Context(), tester, p)
+	return err
+}
+
+func (s *site) path(name string) string { return filepath.Join(s.dir, "plugins", name) }
 
 func (s *site) comesToLog(text string) {
 	s.Helper()

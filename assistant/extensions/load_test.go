@@ -125,25 +125,14 @@ func TestFaultedPluginLeavesTheCatalog(t *testing.T) {
 	s.drop("com.other", "one")
 	s.list(id)
 	s.start(true)
-	fault := func() {
-		for range 3 {
-			s.comesToGive(id, "1")
-			before := s.Plugin(id)
-			worker, err := os.FindProcess(before.PID)
-			s.must(err)
-			s.must(worker.Kill())
-			s.eventually("the crash", func() bool { return s.Plugin(id).Crashes > before.Crashes })
-		}
-		s.comesToGive(id, "absent")
-	}
-	fault()
+	s.fault(id)
 	s.enable("com.other")
 	if status := s.Plugin(id); status.State != extensions.Faulted || status.Tools != 0 || !strings.Contains(status.Error, "3 crashes") {
 		t.Fatalf("got %+v", status)
 	}
 	// Another process enables it again.
 	s.must(loader.Files{DataDir: s.dir}.SetEnabled(id, true))
-	fault()
+	s.fault(id)
 	s.saveModule(id+"/index.js", "config")
 	s.comesToGive(id, "{}")
 }

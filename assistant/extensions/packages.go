@@ -3,15 +3,16 @@ package extensions
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
 
 	"github.com/pluginhost/pluginhost/assistant/audit"
 	"github.com/pluginhost/pluginhost/assistant/policy"
+	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/pluginsdk/keyring"
 	"github.com/pluginhost/pluginhost/pluginsdk/pack"
-	"github.com/pluginhost/pluginhost/workerhost"
 )
 
 // Installed says what InstallPlugin did.
@@ -33,18 +34,25 @@ func (m *Manager) ReadPackage(path string) (*pack.Package, error) {
 	return pack.ReadArchive(path, m.keys)
 }
 
+// ParsePackage is ReadPackage for the bytes of a signed package.
+func (m *Manager) ParsePackage(zip []byte) (*pack.Package, error) {
+	return pack.ParseArchive(zip, m.keys)
+}
+
 // InstallPlugin puts a package in the data directory if it compiles. A new plugin is
-// disabled, and none of its code runs. An upgrade keeps its config, storage and listing.
+// disabled, and none of its code runs. An upgrade keeps its config, storage and
+// listing. If it is enabled, the new version must first prove in the sandbox that it is no worse.
 func (m *Manager) InstallPlugin(ctx context.Context, by Actor, p *pack.Package) (Installed, error) {
+	m.tidy()
 	id := p.Manifest.ID
 	previous, err := m.packages.Install(p, func(dir string, upgrade bool) error {
+		if upgrade {
+			return m.checkUpgrade(ctx, p.Manifest, dir)
+		}
 		if err := m.host.Compile(ctx, dir); err != nil {
 			return err
 		}
-		if !upgrade {
-			return m.unlist(id) // a line that outlived an earlier folder would enable it
-		}
-		return m.checkUpgrade(ctx, p, dir)
+		return m.unlist(id) // a line that outlived an earlier folder would enable it
 	})
 	if err != nil {
 		return Installed{}, err
@@ -57,35 +65,31 @@ func (m *Manager) InstallPlugin(ctx context.Context, by Actor, p *pack.Package) 
 		installed.Replaced = previous.Version
 	}
 	m.record(by, audit.Install, Plugin, id, installed.Version+", "+installed.Origin+", "+p.Digest)
+	m.loader.Apply(ctx, id)
 	return installed, nil
 }
 
-func (m *Manager) checkUpgrade(ctx context.Context, p *pack.Package, dir string) error {
-	id := p.Manifest.ID
-	if listed, _ := m.files.Enabled(); !slices.Contains(listed, id) {
-		return nil
-	}
-	_, refusedBefore := m.files.Manifest(id)
-	if err := policy.Admit(p.Manifest); err != nil && refusedBefore == nil {
-		return fmt.Errorf("%s is enabled, and the new version would not load: %w", id, err)
-	}
-	if p.Signer != nil {
-		return nil
-	}
-	m.loader.LoadSome(ctx, func(other string) bool { return other == id })
-	old := m.Plugin(id)
-	if old.State != Enabled {
-		return nil
-	}
-	host, err := workerhost.New(workerhost.Config{Limits: m.config.Limits, WorkerCommand: m.config.WorkerCommand})
+func (m *Manager) checkUpgrade(ctx context.Context, manifest *pluginsdk.Manifest, dir string) error {
+	id := manifest.ID
+	listed, err := m.files.Enabled()
 	if err != nil {
 		return err
 	}
-	defer host.Close(ctx)
-	if _, err := host.Install(ctx, dir, workerhost.Options{OnDemand: true}); err != nil {
-		return fmt.Errorf("%s %s stays, because the new version does not load: %w", id, old.Version, err)
+	old, _ := m.files.Manifest(id)
+	neverAdmitted := old != nil && policy.Admit(old) != nil && policy.Admit(manifest) != nil
+	if !slices.Contains(listed, id) || neverAdmitted {
+		return m.host.Compile(ctx, dir)
+	}
+	if err := m.loader.TryUpgrade(ctx, dir, manifest); err != nil {
+		return fmt.Errorf("%s is enabled and stays as it is, because the new version would not load: %w", id, err)
 	}
 	return nil
+}
+
+// IsRefusal reports whether InstallPlugin failed because of the package, and not of the data directory.
+func IsRefusal(err error) bool {
+	_, faulty := errors.AsType[pluginsdk.Problems](err)
+	return faulty || errors.Is(err, pack.ErrUnsigned) || errors.Is(err, pack.ErrOtherSigner) || errors.Is(err, pack.ErrOccupied)
 }
 
 func (m *Manager) unlist(id string) error {

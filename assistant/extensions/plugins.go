@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -19,6 +20,8 @@ var (
 	ErrUnknownPlugin = loader.ErrUnknownPlugin
 	// ErrBadConfig is a config that is not a JSON object within the limit.
 	ErrBadConfig = loader.ErrBadConfig
+	// ErrConfigBreaks is a config on which a working plugin's activate would fail.
+	ErrConfigBreaks = errors.New("the config stays as it was, because the plugin fails on the new one")
 )
 
 // PluginsDir is the folder that holds a folder for each plugin, named by its id.
@@ -81,9 +84,19 @@ func (m *Manager) PluginConfig(id string) (json.RawMessage, error) {
 // CheckPlugin fails with ErrUnknownPlugin unless the data directory has a folder for this id.
 func (m *Manager) CheckPlugin(id string) error { return m.files.Exists(id) }
 
-// ConfigurePlugin replaces a plugin's config.
-func (m *Manager) ConfigurePlugin(ctx context.Context, by Actor, id string, config []byte) error {
+// ConfigurePlugin replaces a plugin's config. If the plugin serves, it is first activated with that config in the sandbox.
+func (m *Manager) ConfigurePlugin(ctx context.Context, by Actor, id string, text []byte) error {
 	m.tidy()
+	config, err := loader.ParseConfig(text)
+	if err = cmp.Or(m.files.Exists(id), err); err != nil {
+		return err
+	}
+	if err := m.loader.TryConfig(ctx, id, config); err != nil {
+		return fmt.Errorf("%w: %w; to save it all the same, disable the plugin first", ErrConfigBreaks, err)
+	}
+	if err := ctx.Err(); err != nil {
+		return err // the trial proved nothing
+	}
 	if err := m.files.SetConfig(id, config); err != nil {
 		return err
 	}

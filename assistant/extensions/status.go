@@ -2,6 +2,7 @@ package extensions
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -28,6 +29,7 @@ type State string
 const (
 	Enabled   State = "enabled"
 	Disabled  State = "disabled"
+	Loading   State = "loading"
 	NotLoaded State = "not_loaded"
 	Faulted   State = "faulted"
 )
@@ -92,13 +94,8 @@ func (m *Manager) Plugins() ([]Status, error) {
 // Plugin describes one plugin.
 func (m *Manager) Plugin(id string) Status { return m.pluginStatus(id, m.loader.Entry(id)) }
 
-// PluginLog returns what is kept of a plugin's log.
-func (m *Manager) PluginLog(id string) (lines []workerhost.LogEntry) {
-	if plugin := m.loader.Entry(id).Plugin; plugin != nil {
-		lines, _ = plugin.Log(0)
-	}
-	return lines
-}
+// PluginLog returns what is kept of a plugin's log, with what it logged in loads that failed.
+func (m *Manager) PluginLog(id string) []workerhost.LogEntry { return m.host.Log(id) }
 
 func (m *Manager) pluginStatus(id string, entry loader.Entry) Status {
 	receipt, receiptErr := m.packages.Receipt(id)
@@ -110,6 +107,9 @@ func (m *Manager) pluginStatus(id string, entry loader.Entry) Status {
 		manifest, manifestErr := m.files.Manifest(id)
 		if manifest != nil {
 			status.Name, status.Version, status.Dev = manifest.Name, manifest.Version, manifest.Dev
+		}
+		if entry.Loading {
+			status.State = Loading
 		}
 		if !entry.Listed {
 			status.State, entry.Err = Disabled, cmp.Or(receiptErr, manifestErr)
@@ -133,6 +133,9 @@ func loadedStatus(entry loader.Entry) Status {
 	}
 	if status.State == Faulted {
 		status.Error = textOf(info.Err)
+		if entry.Err != nil {
+			status.Error = fmt.Sprintf("its newest files did not load: %v; the version before them had %v", entry.Err, info.Err)
+		}
 	}
 	return status
 }

@@ -19,13 +19,19 @@ func ToolName(pluginID, toolID string) string {
 
 // MayOffer reports whether a plugin with this id could have a tool of this name.
 func MayOffer(pluginID, toolName string) bool {
-	return strings.HasPrefix(toolName, toolPrefix+slug(pluginID, shortestSlug))
+	return strings.HasPrefix(toolName, toolPrefix+stem(pluginID))
 }
 
 // MayClash reports whether two plugins could have a tool name in common.
 func MayClash(id, otherID string) bool {
-	a, b := slug(id, shortestSlug), slug(otherID, shortestSlug)
+	a, b := stem(id), stem(otherID)
 	return strings.HasPrefix(a, b) || strings.HasPrefix(b, a)
+}
+
+// stem is what follows the prefix in the name of any tool of a plugin.
+func stem(pluginID string) string {
+	whole := slug(pluginID, shortestSlug) + "_"
+	return whole[:min(len(whole), shortestSlug)]
 }
 
 func slug(pluginID string, length int) string {

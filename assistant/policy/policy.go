@@ -1,4 +1,5 @@
-// Package policy holds the assistant's rules for plugins: which it admits, and what their tools are called. It does no I/O.
+// Package policy holds the assistant's rules for plugins: which it admits, what their
+// tools are called, and when a new version may replace an old one. It does no I/O.
 package policy
 
 import (

@@ -212,7 +212,7 @@ func isHidden(name string) bool { return strings.HasPrefix(name, ".") }
 
 func isCode(name string) bool {
 	switch filepath.Ext(name) {
-	case ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx", ".json", ".jsonc":
+	case ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx", ".json", ".jsonc", ".wasm":
 		return true
 	}
 	return false

@@ -73,6 +73,11 @@ func ReadArchive(file string, ring *keyring.Ring) (*Package, error) {
 	if err != nil {
 		return nil, err
 	}
+	return ParseArchive(data, ring)
+}
+
+// ParseArchive is ReadArchive for a package's bytes.
+func ParseArchive(data []byte, ring *keyring.Ring) (*Package, error) {
 	files, err := archive.ReadZip(bytes.NewReader(data), int64(len(data)))
 	switch {
 	case err != nil:

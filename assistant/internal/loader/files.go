@@ -1,6 +1,7 @@
 package loader
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,6 +21,7 @@ import (
 
 const (
 	enabledFile = "enabled.json"
+	noConfig    = "{}"
 	configDir   = "config" // no plugin's id, which needs a dot
 )
 
@@ -57,16 +59,22 @@ func (f Files) configPath(id string) string { return filepath.Join(f.Root(), con
 
 // Enabled reads the list, with each id once. A missing file lists none.
 func (f Files) Enabled() ([]string, error) {
-	var listed []string
-	if err := jsonfile.Load(f.enabledPath(), &listed); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf(`%w; the file is a list of ids, such as ["com.example.gear"]`, err)
+	listed, _, err := f.readEnabled()
+	return listed, err
+}
+
+func (f Files) readEnabled() (listed []string, found bool, err error) {
+	if err := jsonfile.Load(f.enabledPath(), &listed); errors.Is(err, fs.ErrNotExist) {
+		return nil, false, nil
+	} else if err != nil {
+		return nil, true, fmt.Errorf(`%w; the file is a list of ids, such as ["com.example.gear"]`, err)
 	}
 	seen := map[string]bool{}
 	return slices.DeleteFunc(listed, func(id string) bool {
 		repeated := seen[id]
 		seen[id] = true
 		return repeated
-	}), nil
+	}), true, nil
 }
 
 // Exists fails with ErrUnknownPlugin unless id names a folder of the data directory.
@@ -107,32 +115,45 @@ func (f Files) SetEnabled(id string, enabled bool) error {
 
 // Config returns the JSON object that a plugin gets as ctx.config.
 func (f Files) Config(id string) (json.RawMessage, error) {
-	config := jsontext.Value("{}")
-	if err := jsonfile.Load(f.configPath(id), &config); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
+	config, _, err := f.readConfig(id)
+	return config, err
+}
+
+func (f Files) readConfig(id string) (_ json.RawMessage, found bool, err error) {
+	var config jsontext.Value
+	switch err := jsonfile.Load(f.configPath(id), &config); {
+	case errors.Is(err, fs.ErrNotExist):
+		return json.RawMessage(noConfig), false, nil
+	case err != nil:
+		return nil, true, err
+	case config.Kind() != '{':
+		return nil, true, fmt.Errorf("%s must hold a JSON object", f.configPath(id))
 	}
-	if config.Kind() != '{' {
-		return nil, fmt.Errorf("%s must hold a JSON object", f.configPath(id))
-	}
-	return json.RawMessage(config), nil
+	return json.RawMessage(config), true, nil
 }
 
 // ErrBadConfig is a config that is not a JSON object within the limit.
 var ErrBadConfig = errors.New("a config must be a JSON object of at most 1 MiB")
 
-// SetConfig replaces a plugin's config. The file is private, since a config may hold a secret.
-func (f Files) SetConfig(id string, config []byte) error {
-	if err := f.Exists(id); err != nil {
-		return err
-	}
+// ParseConfig returns the object in a text as a person may have saved it, or ErrBadConfig.
+func ParseConfig(text []byte) (json.RawMessage, error) {
 	var value jsontext.Value
-	if err := jsonfile.Decode(config, &value); err != nil {
-		return fmt.Errorf("%w: %w", ErrBadConfig, err)
+	if err := jsonfile.Decode(text, &value); err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrBadConfig, err)
 	}
 	if value.Kind() != '{' || len(value) > 1<<20 {
-		return ErrBadConfig
+		return nil, ErrBadConfig
 	}
-	return jsonfile.Save(f.configPath(id), value, 0o600)
+	return json.RawMessage(value), nil
+}
+
+// SetConfig replaces a plugin's config. The file is private, since a config may hold a secret.
+func (f Files) SetConfig(id string, text []byte) error {
+	config, err := ParseConfig(text)
+	if err = cmp.Or(f.Exists(id), err); err != nil {
+		return err
+	}
+	return jsonfile.Save(f.configPath(id), jsontext.Value(config), 0o600)
 }
 
 // RemoveConfig deletes a plugin's config, if it has one.

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
@@ -22,6 +23,8 @@ type Config struct {
 	Packages *pack.Store
 	Host     *workerhost.Host
 	Catalog  *catalog.Catalog
+	// NamesFile is where the holder of each tool name is kept between processes.
+	NamesFile string
 	// Logger takes warnings.
 	Logger *slog.Logger
 }
@@ -39,21 +42,33 @@ type Loader struct {
 	stop     context.CancelFunc
 	tasks    sync.WaitGroup
 
-	mu        sync.Mutex
-	watcher   *watch.Watcher
-	enabled   []string // the last good list
-	listErr   error
-	entries   map[string]*entry // those that were asked for: a short command loads only what it needs
+	// watcher is nil unless Watch was called.
+	watcher *watch.Watcher
+
+	mu sync.Mutex
+	// enabled is the last good list. isEnabled has the same ids, and is replaced, never changed.
+	enabled       []string
+	isEnabled     map[string]bool
+	listErr       error
+	listAwaySince time.Time
+	// entries has only the plugins that were asked for, since a short command loads no more than it needs.
+	entries   map[string]*entry
 	followAll bool
-	publisher *time.Timer
+	// firstLoads counts the callers that wait for new plugins, which must get their names in the list's order.
+	firstLoads int
+	publisher  *time.Timer
+	namesPath  string
+	holders    func() map[string]string
+	namesSaved chan struct{}
 }
 
 // New touches no file.
 func New(config Config) *Loader {
 	l := &Loader{
 		files: config.Files, packages: config.Packages, host: config.Host, catalog: config.Catalog, log: config.Logger,
-		slots: newSlots(), entries: map[string]*entry{},
+		slots: newSlots(), entries: map[string]*entry{}, namesPath: config.NamesFile,
 	}
+	l.holders = sync.OnceValue(l.readHolders)
 	l.lifetime, l.stop = context.WithCancel(context.Background())
 	return l
 }
@@ -64,32 +79,72 @@ func (l *Loader) LoadAll(ctx context.Context) {
 	l.mu.Lock()
 	l.followAll = true
 	l.mu.Unlock()
-	l.sync(ctx, none, none)
+	l.LoadSome(ctx, none)
 }
 
-// LoadSome is LoadAll for the wanted plugins, and for those that are loaded already.
+// LoadSome is LoadAll for the wanted plugins, and for those that might share a tool name with them.
 func (l *Loader) LoadSome(ctx context.Context, wanted func(id string) bool) {
-	l.sync(ctx, wanted, none)
+	l.mu.Lock()
+	rivals := sync.OnceValue(func() []string {
+		return slices.DeleteFunc(slices.Clone(l.enabled), func(id string) bool { return !wanted(id) })
+	})
+	before := make(map[*task]bool, len(l.entries))
+	for _, e := range l.entries {
+		before[e.task] = true
+	}
+	l.refresh(func(id string) bool {
+		return slices.ContainsFunc(rivals(), func(rival string) bool { return policy.MayClash(id, rival) })
+	}, false)
+	started := map[*entry]*task{}
+	for _, e := range l.entries {
+		if e.listed && (!before[e.task] || e.plugin == nil && wanted(e.id)) {
+			started[e] = e.task
+		}
+	}
+	l.firstLoads++
+	l.mu.Unlock()
+
+	for e, t := range started {
+		l.await(ctx, e, t)
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.firstLoads--
+	l.publish()
 }
 
 // Apply brings a change of one plugin's files or listing into force, if that plugin was ever asked for.
-func (l *Loader) Apply(ctx context.Context, id string) { l.sync(ctx, none, only(id)) }
+func (l *Loader) Apply(ctx context.Context, id string) { l.reload(ctx, id, false) }
 
-// Revive loads a plugin, with those whose tool names it might share, and forgives its crashes.
+// Revive loads a plugin, and forgives its crashes.
 func (l *Loader) Revive(ctx context.Context, id string) {
-	l.sync(ctx, func(other string) bool { return policy.MayClash(id, other) }, only(id))
+	if !l.reload(ctx, id, true) {
+		l.LoadSome(ctx, func(other string) bool { return other == id })
+	}
+}
+
+// reload reports false if the plugin is not among those that are followed and listed.
+func (l *Loader) reload(ctx context.Context, id string, forgive bool) bool {
+	l.mu.Lock()
+	e := l.entries[id]
+	wasListed := e != nil && e.listed
+	l.refresh(none, false)
+	if e = l.entries[id]; e == nil || !e.listed || l.lifetime.Err() != nil {
+		l.mu.Unlock()
+		return false
+	}
+	if wasListed {
+		e.forgive = e.forgive || forgive
+		l.startNow(e, l.load)
+	}
+	t := e.task
+	l.mu.Unlock()
+	l.await(ctx, e, t)
+	l.Publish()
+	return true
 }
 
 func none(string) bool { return false }
-
-func only(id string) func(string) bool { return func(other string) bool { return other == id } }
-
-func (l *Loader) sync(ctx context.Context, wanted, changed func(id string) bool) {
-	for _, e := range l.refresh(wanted, changed) {
-		l.await(ctx, e)
-	}
-	l.Publish()
-}
 
 // Publish brings the catalog up to date with the plugins' states, as after a fault.
 func (l *Loader) Publish() {
@@ -100,7 +155,8 @@ func (l *Loader) Publish() {
 
 // Entry is what the loader knows of one id, at one moment.
 type Entry struct {
-	Listed bool
+	// Loading is set while a listed plugin waits for its first version.
+	Listed, Loading bool
 	// Plugin is the last version that loaded, if any. Tools are those of it that the catalog has.
 	Plugin *workerhost.Plugin
 	Tools  []*catalog.Tool
@@ -114,6 +170,7 @@ type Entry struct {
 func (l *Loader) Entries() (map[string]Entry, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	l.publishPending()
 	entries := make(map[string]Entry, len(l.enabled))
 	for _, id := range l.enabled {
 		entries[id] = l.entries[id].describe()
@@ -125,16 +182,29 @@ func (l *Loader) Entries() (map[string]Entry, error) {
 func (l *Loader) Entry(id string) Entry {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	l.publishPending()
 	return l.entries[id].describe()
 }
 
+func (l *Loader) publishPending() {
+	if l.publisher != nil {
+		l.publish()
+	}
+}
+
+// briefLoad keeps a broken plugin's error in view while it is tried again and fails again.
+const briefLoad = 250 * time.Millisecond
+
 func (e *entry) describe() Entry {
-	if e == nil {
+	if e == nil || !e.listed {
 		return Entry{}
 	}
-	described := Entry{Listed: e.listed, Err: cmp.Or(e.clash, e.err)}
-	if e.plugin != nil && e.clash == nil {
-		described.Plugin, described.Warnings = e.plugin, e.warnings
+	described := Entry{Listed: true, Plugin: e.serving(), Err: cmp.Or(e.err, e.clash)}
+	if e.plugin == nil && (e.err == nil || !e.task.concluded && !e.task.began.IsZero() && time.Since(e.task.began) > briefLoad) {
+		described.Loading, described.Err = true, nil
+	}
+	if described.Plugin != nil {
+		described.Warnings = e.warnings
 		if e.plugin.State() == workerhost.Enabled {
 			described.Tools = e.tools
 		}

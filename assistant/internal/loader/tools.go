@@ -2,6 +2,8 @@ package loader
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/pluginhost/pluginhost/assistant/catalog"
 	"github.com/pluginhost/pluginhost/assistant/policy"
@@ -31,6 +33,10 @@ func Tools(plugin *workerhost.Plugin) []*catalog.Tool {
 func warningsOf(plugin *workerhost.Plugin, tools []*catalog.Tool) (warnings []string) {
 	if warning := plugin.Info().Warning; warning != "" {
 		warnings = append(warnings, warning+"; its tools stay available")
+	}
+	missing := policy.MissingTools(plugin)
+	for _, id := range slices.Sorted(maps.Keys(missing)) {
+		warnings = append(warnings, missing[id].String())
 	}
 	for i, tool := range tools {
 		err := tool.Schema.Err()

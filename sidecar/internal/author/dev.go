@@ -19,12 +19,13 @@ func (p *Project) Dev(ctx context.Context, preview *extensions.Preview) {
 	p.watcher = watch.New()
 	defer p.watcher.Close()
 	saves := make(chan string, 1)
-	go p.watcher.Follow(ctx, func(changed map[string]string) {
+	saved := func(path string) {
 		select {
-		case saves <- changed[p.Dir]:
+		case saves <- path:
 		default: // a round is about to begin
 		}
-	})
+	}
+	go p.watcher.Follow(ctx, func(changed map[string]string) { saved(changed[p.Dir]) })
 	defer d.retiring.Wait()
 	defer func() { d.serving.close(ctx) }()
 	for ctx.Err() == nil {
@@ -36,7 +37,12 @@ func (p *Project) Dev(ctx context.Context, preview *extensions.Preview) {
 		// A save ends the round under way, so a slow test never holds up the next answer.
 		roundCtx, cancel := context.WithCancel(ctx)
 		var round sync.WaitGroup
-		round.Go(func() { d.round(roundCtx, ctx) })
+		round.Go(func() {
+			still := watch.AwaitStill(roundCtx, p.Dir)
+			if passed := d.round(roundCtx, ctx); !passed && watch.AwaitChange(roundCtx, p.Dir, still) {
+				saved(p.Dir)
+			}
+		})
 		var changed string
 		select {
 		case changed = <-saves:
@@ -59,36 +65,39 @@ type devLoop struct {
 	retiring sync.WaitGroup
 }
 
-func (d *devLoop) round(ctx, lifetime context.Context) {
+// round reports whether the plugin passed its check.
+func (d *devLoop) round(ctx, lifetime context.Context) (passed bool) {
 	c, err := d.check(ctx)
 	if err != nil {
 		d.preview.Refuse(err)
 		d.say("FAIL  %v", err)
-		return
+		return false
 	}
 	// The host that is not kept finishes its calls in the background.
 	defer func() { d.retiring.Go(func() { c.host.close(lifetime) }) }()
 	if ctx.Err() != nil {
-		return
+		return false
 	}
 	var offered []*catalog.Tool
+	var keepsServing bool
 	if c.Problems == nil {
 		offered = d.preview.Offer(c.plugin)
 		d.offered, d.serving, c.host = c.plugin, c.host, d.serving
 	} else {
-		d.preview.Refuse(slices.Clone(c.Problems))
+		keepsServing = d.preview.Refuse(slices.Clone(c.Problems))
 	}
 	d.Print(c.report())
 	for _, tool := range offered {
 		d.say("      serving %s", tool.Name)
 	}
 	if c.Problems != nil {
-		if d.serving != nil {
+		if keepsServing {
 			d.say("      the last good version keeps serving")
 		}
-		return
+		return false
 	}
 	if _, err := d.Test(ctx, ""); err != nil && ctx.Err() == nil {
 		d.say("%v", err)
 	}
+	return true
 }
