@@ -13,7 +13,7 @@ import (
 func (s *Server) managing(next func(http.ResponseWriter, *http.Request, extensions.Actor)) http.HandlerFunc {
 	return s.forOwner(func(w http.ResponseWriter, r *http.Request, who string) {
 		if s.config.Extensions == nil {
-			writeError(w, r, http.StatusConflict, `the data directory cannot be changed: "plugin dev" serves one folder, outside it`)
+			writeError(w, r, http.StatusConflict, `"plugin dev" serves one folder and manages no data directory: use "sidecar serve"`)
 			return
 		}
 		next(w, r, extensions.Actor{Interface: "http", Who: who})

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"net/http"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/pluginhost/pluginhost/assistant/extensions"
 	"github.com/pluginhost/pluginhost/workerhost"
 )
@@ -77,10 +79,36 @@ func (s *Server) uninstallPlugin(w http.ResponseWriter, r *http.Request, by exte
 	}
 }
 
-func refuseChange(w http.ResponseWriter, r *http.Request, err error) {
-	if errors.Is(err, extensions.ErrUnknownPlugin) {
+func (s *Server) pluginConfig(w http.ResponseWriter, r *http.Request, _ extensions.Actor) {
+	id := pathID(r)
+	if err := s.config.Extensions.CheckPlugin(id); err != nil {
 		writeError(w, r, http.StatusNotFound, err.Error())
+	} else if config, err := s.config.Extensions.PluginConfig(id); err != nil {
+		writeError(w, r, http.StatusConflict, err.Error())
 	} else {
+		writeJSON(w, http.StatusOK, jsontext.Value(config))
+	}
+}
+
+func (s *Server) configurePlugin(w http.ResponseWriter, r *http.Request, by extensions.Actor) {
+	config, ok := readBody(w, r)
+	if !ok {
+		return
+	}
+	if err := s.config.Extensions.ConfigurePlugin(r.Context(), by, pathID(r), config); err != nil {
+		refuseChange(w, r, err)
+		return
+	}
+	s.pluginConfig(w, r, by)
+}
+
+func refuseChange(w http.ResponseWriter, r *http.Request, err error) {
+	switch {
+	case errors.Is(err, extensions.ErrUnknownPlugin):
+		writeError(w, r, http.StatusNotFound, err.Error())
+	case errors.Is(err, extensions.ErrBadConfig), errors.Is(err, extensions.ErrConfigBreaks), extensions.IsRefusal(err):
+		writeError(w, r, http.StatusBadRequest, err.Error())
+	default:
 		writeError(w, r, http.StatusConflict, "the data directory cannot be changed: "+err.Error())
 	}
 }

@@ -48,6 +48,42 @@ func TestManagingPlugins(t *testing.T) {
 	s.send("GET", "/api/console/overview", "").expect(t, 200, `"problems":["`, "enabled.json:1")
 }
 
+func TestConfiguringAPlugin(t *testing.T) {
+	s := startSite(t, Config{})
+	const path, call = pluginsPath + "/com.example.gear/config", `{"tool":"plugin_com_example_gear_run"}`
+	s.send("GET", path, "").expect(t, 404)
+	s.send("PUT", path, "{}").expect(t, 404)
+	s.send("POST", pluginsPath, s.gearPackage("1.0.0", "index.js", s.dataDir)).expect(t, 201)
+	s.send("GET", path, "").expect(t, 200, "{}")
+	s.send("PUT", path, `{"gear":{"teeth":20}}`).expect(t, 200)
+	s.send("PUT", pluginsPath+"/com.example.gear", `{"enabled":true}`).expect(t, 200)
+
+	s.send("PUT", path, "\ufeff"+`{"gear":{"teeth":31},"id":12345678901234567890}`).expect(t, 200, "12345678901234567890")
+	s.send("POST", invokePath, call).expect(t, 200, `"result":31`)
+	for body, reason := range map[string]string{``: "JSON object", `[]`: "JSON object", `{"a":`: "line 1", `{}`: "activate failed"} {
+		s.send("PUT", path, body).expect(t, 400, reason)
+	}
+	s.send("GET", path, "").expect(t, 200, `"teeth":31`)
+	if trail := s.auditTrail(); strings.Count(trail, `"event":"configure","interface":"http","who":"owner"`) != 2 || strings.Contains(trail, "teeth") {
+		t.Errorf("the audit log is\n%s", trail)
+	}
+}
+
+func TestInstallingAPackage(t *testing.T) {
+	s := startSite(t, Config{})
+	s.send("POST", pluginsPath, "no archive").expect(t, 400, "not a ZIP")
+	s.send("POST", pluginsPath, s.gearPackage("1.0.0", "index.js", t.TempDir())).expect(t, 400, "key trust")
+	s.send("POST", pluginsPath, s.gearPackage("1.0.0", "index.js", s.dataDir)).expect(t, 201, `"version":"1.0.0","enabled":false`)
+	s.send("PUT", pluginsPath+"/com.example.gear", `{"enabled":true}`).expect(t, 200)
+	s.send("POST", pluginsPath, s.gearPackage("2.0.0", "empty.js", s.dataDir)).expect(t, 400, "exports no aiTools function")
+	body, form := formWithFile(t, s.gearPackage("3.0.0", "index.js", s.dataDir))
+	s.send("POST", pluginsPath, body, "Content-Type", form).expect(t, 200, `"version":"3.0.0","enabled":true,"tools":1`, `"replaced":"1.0.0"`)
+	s.send("POST", pluginsPath, strings.Replace(body, `name="file"`, `name="zip"`, 1), "Content-Type", form).expect(t, 400, "no field")
+	if trail := s.auditTrail(); strings.Count(trail, `"event":"install","interface":"http"`) != 2 {
+		t.Errorf("the audit log is\n%s", trail)
+	}
+}
+
 func TestManagingAddons(t *testing.T) {
 	s := startSite(t, Config{})
 	const call = `{"tool":"aamio_addon_notes_read"}`
@@ -57,6 +93,9 @@ func TestManagingAddons(t *testing.T) {
 	s.send("PUT", addonsPath+"/notes", `{"enabled":false}`).expect(t, 200, `"enabled":false`)
 	s.send("POST", invokePath, call).expect(t, 400)
 	s.send("PUT", addonsPath+"/nodes", `{"enabled":true}`).expect(t, 404)
+	if trail := s.auditTrail(); !strings.Contains(trail, `"kind":"addon","subject":"notes","detail":"1.0.0 sha256:`) {
+		t.Errorf("the audit log lacks the digest that was enabled:\n%s", trail)
+	}
 }
 
 func TestMetricsFollowCallsAndCrashes(t *testing.T) {

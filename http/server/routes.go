@@ -52,6 +52,9 @@ func (s *Server) routes() *chi.Mux {
 
 	if s.config.pluginLister() != nil {
 		r.Get("/api/ai/extensions/plugins", s.forOwner(s.listPlugins))
+		r.Post("/api/ai/extensions/plugins", s.managing(s.installPlugin))
+		r.Get("/api/ai/extensions/plugins/{id}/config", s.managing(s.pluginConfig))
+		r.Put("/api/ai/extensions/plugins/{id}/config", s.managing(s.configurePlugin))
 		r.Put("/api/ai/extensions/plugins/{id}", s.managing(s.switchPlugin))
 		r.Delete("/api/ai/extensions/plugins/{id}", s.managing(s.uninstallPlugin))
 		r.Get("/api/ai/extensions/plugins/{id}/log", s.forOwner(s.pluginLog))

@@ -3,10 +3,12 @@ package server
 import (
 	"bytes"
 	"context"
+	"io"
 	"log/slog"
 	"mime/multipart"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
@@ -17,6 +19,8 @@ import (
 	"github.com/pluginhost/pluginhost/assistant/usage"
 	"github.com/pluginhost/pluginhost/http/browserplugin"
 	"github.com/pluginhost/pluginhost/internal/archive/archivetest"
+	"github.com/pluginhost/pluginhost/pluginsdk/keyring"
+	"github.com/pluginhost/pluginhost/pluginsdk/pack"
 	"github.com/pluginhost/pluginhost/workerhost/workertest"
 )
 
@@ -60,12 +64,29 @@ func (s *site) addonDir(name string) string { return filepath.Join(filepath.Dir(
 
 // rulerUpload is the form that installs the site's browser plugin.
 func (s *site) rulerUpload() (body, contentType string) {
+	return formWithFile(s.t, string(archivetest.Read(s.t, os.DirFS(filepath.Join(s.dataDir, "plugins-registry", "ruler"))).Zip(s.t)))
+}
+
+func formWithFile(t testing.TB, content string) (body, contentType string) {
 	var buffer bytes.Buffer
 	form := multipart.NewWriter(&buffer)
-	field, _ := form.CreateFormFile("file", "ruler.zip")
-	_, _ = field.Write(archivetest.Read(s.t, os.DirFS(filepath.Join(s.dataDir, "plugins-registry", "ruler"))).Zip(s.t))
-	must(s.t, form.Close())
+	field, _ := form.CreateFormFile("file", "plugin.zip")
+	_, _ = io.WriteString(field, content)
+	must(t, form.Close())
 	return buffer.String(), form.FormDataContentType()
+}
+
+// gearPackage is the site's folder "gear" with another version and entry, signed with the key of a state directory.
+func (s *site) gearPackage(version, entry, signer string) string {
+	files := archivetest.Read(s.t, os.DirFS(filepath.Join(s.dataDir, "..", "gear")))
+	files["plugin.json"] = strings.NewReplacer("VERSION", version, "ENTRY", entry).Replace(files["plugin.json"])
+	p, err := pack.ReadFolder(files.Write(s.t, s.t.TempDir()))
+	must(s.t, err)
+	key, err := keyring.Open(signer).Own()
+	must(s.t, err)
+	zip, err := p.Archive(key)
+	must(s.t, err)
+	return string(zip)
 }
 
 // auditTrail is the text of all the audit files.
