@@ -77,6 +77,8 @@ type AITool struct {
 	// Parameters is the JSON Schema of the one argument, as compact JSON. It is
 	// whatever the manifest holds, and nil if that is nothing: using it is what judges it.
 	Parameters json.RawMessage `json:"parameters"`
+	// Output is the JSON Schema of the result, in the same way. A result that breaks it is a failure.
+	Output json.RawMessage `json:"output,omitempty"`
 	// Entry is a key of the module's aiTools.
 	Entry string `json:"entry"`
 }

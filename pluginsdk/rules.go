@@ -84,7 +84,7 @@ func (in *Inspection) checkContributions(v value) Contributions {
 		})
 	}
 	return Contributions{
-		AITools: contributions(o, "aiTools", []string{"id", "description", "kind", "parameters", "entry"}, respelt(checkToolID, '_'), readTool),
+		AITools: contributions(o, "aiTools", []string{"id", "description", "kind", "parameters", "output", "entry"}, respelt(checkToolID, '_'), readTool),
 		Commands: contributions(o, "commands", []string{"id", "title", "keybinding"}, notEmpty, func(id string, item object) Command {
 			return Command{ID: id, Title: item.text("title", notEmpty), Keybinding: item.optionalText("keybinding")}
 		}),
@@ -121,6 +121,9 @@ func readTool(id string, item object) AITool {
 	tool := AITool{ID: id, Description: item.text("description", descriptionRule), Kind: ToolKind(item.text("kind", kindRule)), Entry: item.text("entry", notEmpty)}
 	if parameters, ok := item.optional("parameters"); ok {
 		tool.Parameters = compact(parameters.raw)
+	}
+	if output, ok := item.optional("output"); ok {
+		tool.Output = compact(output.raw)
 	}
 	return tool
 }

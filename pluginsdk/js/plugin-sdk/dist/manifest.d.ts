@@ -6,6 +6,8 @@ export interface AiToolContribution {
     kind: "read" | "write";
     /** The JSON Schema of the one argument. */
     parameters?: unknown;
+    /** The JSON Schema of the result. A result that breaks it is a failure. */
+    output?: unknown;
     /** A key of the module's aiTools. */
     entry: string;
 }

@@ -74,6 +74,7 @@ function manifestRule() {
             description: text("a string of 10 to 2,000 characters", ({ length }) => length >= 10 && length <= 2000),
             kind: oneOf(["read", "write"]),
             parameters: (value) => value,
+            output: (value) => value,
             entry: filled,
         }),
         commands: contributions(filled, { title: filled, keybinding: anyText }),

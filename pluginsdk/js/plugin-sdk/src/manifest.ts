@@ -7,6 +7,8 @@ export interface AiToolContribution {
   kind: "read" | "write"
   /** The JSON Schema of the one argument. */
   parameters?: unknown
+  /** The JSON Schema of the result. A result that breaks it is a failure. */
+  output?: unknown
   /** A key of the module's aiTools. */
   entry: string
 }
@@ -147,6 +149,7 @@ function manifestRule(): Rule {
       description: text("a string of 10 to 2,000 characters", ({ length }) => length >= 10 && length <= 2000),
       kind: oneOf(["read", "write"]),
       parameters: (value) => value,
+      output: (value) => value,
       entry: filled,
     }),
     commands: contributions(filled, { title: filled, keybinding: anyText }),
