@@ -167,19 +167,31 @@ expose(classes);
 for (const [name, { prototype }] of Object.entries(classes)) Object.defineProperty(prototype, Symbol.toStringTag, { value: `WebAssembly.${name}` });
 for (const name of ["imports", "exports", "customSections"]) Object.defineProperty(Module, name, { enumerable: true });
 
+async function instantiate(source: unknown, imports: unknown = undefined) {
+  checkImportObject(imports);
+  const isModule = modules.has(source as object), module = isModule ? source : new Module(source);
+  // The caller goes on before the module starts, and may still fill in the imports that go with bytes.
+  if (!isModule) await undefined;
+  const link = prepare(module, imports);
+  await undefined;
+  const instance = link(Object.create(Instance.prototype));
+  return isModule ? instance : { module, instance };
+}
+
+async function download(source: unknown) {
+  const response = await source;
+  if (!(response instanceof Response)) throw new TypeError("Expected a Response, or a promise of one");
+  if (!response.ok) throw new TypeError(`The response has the status ${response.status}`);
+  if (response.headers.get("content-type")?.toLowerCase() !== "application/wasm") throw new TypeError("The response's Content-Type must be application/wasm");
+  return response.arrayBuffer();
+}
+
 export const WebAssembly = {
   async compile(source: unknown) { return new Module(source); },
-  async instantiate(source: unknown, imports: unknown = undefined) {
-    checkImportObject(imports);
-    const isModule = modules.has(source as object), module = isModule ? source : new Module(source);
-    // The caller goes on before the module starts, and may still fill in the imports that go with bytes.
-    if (!isModule) await undefined;
-    const link = prepare(module, imports);
-    await undefined;
-    const instance = link(Object.create(Instance.prototype));
-    return isModule ? instance : { module, instance };
-  },
+  instantiate,
   validate(source: unknown) { return native.validate(moduleBytes(source)); },
+  async compileStreaming(source: unknown) { return new Module(await download(source)); },
+  async instantiateStreaming(source: unknown, imports: unknown = undefined) { return instantiate(await download(source), imports); },
 };
 for (const [name, value] of Object.entries({ ...classes, CompileError, LinkError, RuntimeError })) {
   Object.defineProperty(WebAssembly, name, { value, writable: true, configurable: true });

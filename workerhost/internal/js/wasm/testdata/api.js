@@ -73,6 +73,12 @@ export const aiTools = {
       await rejection(WebAssembly.compile(bytes)), await rejection(WebAssembly.compile("text")), await rejection(WebAssembly.instantiate(callsBytes)), await rejection(WebAssembly.instantiate(module, 1)),
     ];
   },
+  async streaming() {
+    const response = (type, status = 200) => new Response(numbersBytes, { status, headers: { "content-type": type } });
+    const { module, instance } = await WebAssembly.instantiateStreaming(Promise.resolve(response("application/wasm")));
+    const sources = [response("application/wasm"), response("text/html"), response("application/wasm", 404), numbersBytes];
+    return [module instanceof Module, instance.exports.add(1, 2), await Promise.all(sources.map((source) => rejection(WebAssembly.compileStreaming(source))))];
+  },
   imports() {
     const seen = [], own = calls({ back(...all) { seen.push(this, all); return "4"; }, pair: (wide, narrow) => new Set([wide * 2n, narrow]) });
     return attempts(() => own.through(3), own.pair, () => own.back(2), () => seen, calls({ pair: () => [1n] }).pair, calls({ pair: () => 1 }).pair, calls({ pair: () => [1, 1] }).pair,
