@@ -1,6 +1,7 @@
 package extensions_test
 
 import (
+	"flag"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,7 +13,10 @@ import (
 	"github.com/pluginhost/pluginhost/workerhost/workertest"
 )
 
-func TestMain(m *testing.M) { workertest.Main(m) }
+func TestMain(m *testing.M) {
+	_ = flag.Set("test.parallel", "6") // these tests mostly wait for the watcher
+	workertest.Main(m)
+}
 
 func TestEachFailureIsOneWarning(t *testing.T) {
 	s := newSite(t)
