@@ -36,6 +36,7 @@ type app struct {
 	catalog    *catalog.Catalog
 	extensions *extensions.Manager
 
+	bar     progressBar
 	closers []func()
 }
 

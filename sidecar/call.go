@@ -50,9 +50,8 @@ func (a *app) call(ctx context.Context, name string, input []byte, options callO
 		return err
 	}
 	var rejection error
-	var bar progressBar
 	wrote := false
-	caller := catalog.Caller{Interface: "cli", Who: userName(), OnProgress: bar.show, Approve: func(ctx context.Context, tool *catalog.Tool, arguments []byte) error {
+	caller := catalog.Caller{Interface: "cli", Who: userName(), OnProgress: a.bar.show, Approve: func(ctx context.Context, tool *catalog.Tool, arguments []byte) error {
 		if !options.approved {
 			rejection = askOnTerminal(ctx, tool, arguments)
 		}
@@ -60,7 +59,7 @@ func (a *app) call(ctx context.Context, name string, input []byte, options callO
 		return rejection
 	}}
 	result, err := a.catalog.Call(ctx, caller, name, input)
-	bar.clear()
+	a.bar.clear()
 	switch {
 	case err != nil:
 		return refusal(fmt.Errorf("%w: %s", err, a.hintFor(name, caller)))

@@ -44,7 +44,7 @@ func chatCommand(a *app) *cobra.Command {
 			return err
 		}
 		a.warnOfIdleGlobs(selection)
-		talk := &terminalChat{assistant: chat.New(context.WithoutCancel(ctx), a.catalog, llm), tools: selection}
+		talk := &terminalChat{assistant: chat.New(context.WithoutCancel(ctx), a.catalog, llm), tools: selection, bar: &a.bar}
 		if interactive {
 			return talk.converse(ctx)
 		}
@@ -65,7 +65,7 @@ type terminalChat struct {
 	assistant *chat.Assistant
 	tools     policy.Selection
 	sessionID string
-	bar       progressBar
+	bar       *progressBar
 	midLine   bool
 }
 

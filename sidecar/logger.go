@@ -19,7 +19,7 @@ import (
 // openLog sets the logger. That of a command which serves others never blocks, and never ends the process.
 func (a *app) openLog(command *cobra.Command) (err error) {
 	if command.Name() != "serve" && command.Name() != "mcp" {
-		a.log, err = newLogger(os.Stderr, a.logFormat, a.logLevel)
+		a.log, err = newLogger(&a.bar, a.logFormat, a.logLevel)
 		return err
 	}
 	// A reader that has gone is then an error to write, and plugins still get their cleanup.

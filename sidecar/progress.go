@@ -5,6 +5,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"sync"
 
 	"golang.org/x/term"
 
@@ -15,7 +16,18 @@ import (
 const barWidth = 24
 
 // progressBar shows a call's progress on one line of stderr, if that is a terminal. The zero value is ready.
-type progressBar struct{ shown bool }
+type progressBar struct {
+	mu    sync.Mutex
+	shown bool
+}
+
+// Write is for the log, whose lines take the bar's place.
+func (b *progressBar) Write(line []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.erase()
+	return os.Stderr.Write(line)
+}
 
 func (b *progressBar) show(progress workerhost.Progress) {
 	columns, _, err := term.GetSize(int(os.Stderr.Fd()))
@@ -25,12 +37,20 @@ func (b *progressBar) show(progress workerhost.Progress) {
 	if columns == 0 {
 		columns = 80
 	}
-	// The cursor goes back to the start, so that a log line covers the bar.
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	fmt.Fprintf(os.Stderr, "\x1b[K%s\r", progressLine(progress, columns))
 	b.shown = true
 }
 
 func (b *progressBar) clear() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.erase()
+}
+
+// erase counts on show having left the cursor at the start of the line.
+func (b *progressBar) erase() {
 	if b.shown {
 		fmt.Fprint(os.Stderr, "\x1b[K")
 		b.shown = false

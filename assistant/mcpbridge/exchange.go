@@ -19,6 +19,7 @@ import (
 type exchange struct {
 	access       Access
 	body         []byte
+	posted       bool
 	takesStreams bool
 	// answered is the size of the results so far, which in a batch are all held until the last.
 	answered atomic.Int64
@@ -35,8 +36,8 @@ type exchange struct {
 	finished  bool
 }
 
-func newExchange(w http.ResponseWriter, r *http.Request, access Access) *exchange {
-	return &exchange{access: access, gone: r.Context().Done(), header: http.Header{}, control: http.NewResponseController(w), w: w}
+func newExchange(w http.ResponseWriter, r *http.Request, body []byte, access Access) *exchange {
+	return &exchange{access: access, body: body, posted: r.Method == http.MethodPost, gone: r.Context().Done(), header: http.Header{}, control: http.NewResponseController(w), w: w}
 }
 
 func (e *exchange) Header() http.Header { return e.header }
@@ -53,7 +54,7 @@ func (e *exchange) begin(status int) {
 	}
 	e.began = true
 	// The SDK refuses a body that is not JSON in plain text. Looking only now saves every good request a scan.
-	if status == http.StatusBadRequest && e.body != nil && strings.HasPrefix(e.header.Get("Content-Type"), "text/plain") && !isJSON(e.body) {
+	if status == http.StatusBadRequest && e.posted && strings.HasPrefix(e.header.Get("Content-Type"), "text/plain") && !isJSON(e.body) {
 		refuse(e.w, jsonrpc.CodeParseError, errors.New("the body is not valid JSON: send one JSON-RPC message"))
 		e.finished = true
 		return

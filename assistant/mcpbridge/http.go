@@ -73,8 +73,8 @@ func NewHandler(running context.Context, config HTTPConfig) *Handler {
 // everyTool lists the tools that some client may reach. It never calls one.
 var everyTool = catalog.Caller{Approve: unasked}
 
-// Serve answers one request, from a client with this access.
-func (h *Handler) Serve(w http.ResponseWriter, r *http.Request, access Access) {
+// Serve answers one request, from a client with this access. The caller has read its body.
+func (h *Handler) Serve(w http.ResponseWriter, r *http.Request, body []byte, access Access) {
 	sessionless := r.Header.Get("Mcp-Protocol-Version") >= firstSessionless
 	transport, from := h.stateless, asker{who: access.Who}
 	if h.stateful != nil && !sessionless {
@@ -88,7 +88,7 @@ func (h *Handler) Serve(w http.ResponseWriter, r *http.Request, access Access) {
 		}
 		defer release()
 	}
-	e := newExchange(w, r, access)
+	e := newExchange(w, r, body, access)
 	defer e.finish()
 	switch r.Method {
 	case http.MethodGet:
@@ -100,7 +100,8 @@ func (h *Handler) Serve(w http.ResponseWriter, r *http.Request, access Access) {
 			h.questions.withdrawAll(from)
 		}
 	case http.MethodPost:
-		if !h.readPost(w, r, e, from) {
+		r = r.WithContext(r.Context()) // a copy, since net/http needs the real body back
+		if !h.preparePost(w, r, e, from) {
 			return
 		}
 		if sessionless {
@@ -114,18 +115,8 @@ func (h *Handler) Serve(w http.ResponseWriter, r *http.Request, access Access) {
 	transport.ServeHTTP(e, r)
 }
 
-// readPost readies a request for the SDK. When it reports false, it has answered.
-func (h *Handler) readPost(w http.ResponseWriter, r *http.Request, e *exchange, from asker) bool {
-	body := bytes.NewBuffer(make([]byte, 0, min(max(r.ContentLength, 0), 1<<20)+bytes.MinRead))
-	if _, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, maxMessage)); err != nil {
-		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-			http.Error(w, errTooLong.Error(), http.StatusRequestEntityTooLarge)
-		} else {
-			http.Error(w, "the body did not arrive whole", http.StatusBadRequest)
-		}
-		return false
-	}
-	e.body = bytes.TrimPrefix(body.Bytes(), []byte("\uFEFF"))
+// preparePost readies a request for the SDK. When it reports false, it has answered.
+func (h *Handler) preparePost(w http.ResponseWriter, r *http.Request, e *exchange, from asker) bool {
 	if isBatch(e.body) {
 		if _, err := splitBatch(e.body); errors.Is(err, errLongBatch) {
 			refuse(w, jsonrpc.CodeInvalidRequest, err)

@@ -16,13 +16,13 @@ type recorded = httptest.ResponseRecorder
 
 // serve takes headers as names and values in turn.
 func serve(ctx context.Context, h *Handler, access Access, method, body string, headers ...string) *recorded {
-	r := httptest.NewRequestWithContext(ctx, method, "/mcp", strings.NewReader(body))
+	r := httptest.NewRequestWithContext(ctx, method, "/mcp", nil)
 	r.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"*/*"}}
 	for i := 0; i < len(headers); i += 2 {
 		r.Header.Set(headers[i], headers[i+1])
 	}
 	w := httptest.NewRecorder()
-	h.Serve(w, r, access)
+	h.Serve(w, r, []byte(body), access)
 	return w
 }
 
@@ -37,7 +37,7 @@ func TestOddRequests(t *testing.T) {
 			want         string
 		}{
 			{"application/json", listLine, 200, `"tools":[`},
-			{"", "\uFEFF" + listLine, 200, `"tools":[`},
+			{"", listLine, 200, `"tools":[`},
 			{"*/*", `{"jsonrpc":"2.0","id":7,`, 400, `{"jsonrpc":"2.0","error":{"code":-32700,`},
 			{"*/*", ``, 400, `{"jsonrpc":"2.0","error":{"code":-32700,`},
 			{"*/*", "[" + strings.Repeat(listLine+",", maxBatch) + listLine + "]", 400, "100 messages"},

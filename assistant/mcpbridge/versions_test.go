@@ -28,7 +28,8 @@ func overHTTP(t *testing.T, config HTTPConfig, access Access, copies int) mcp.Tr
 	}
 	var requests atomic.Int32
 	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		handlers[int(requests.Add(1))%copies].Serve(w, r, access)
+		body, _ := io.ReadAll(r.Body)
+		handlers[int(requests.Add(1))%copies].Serve(w, r, body, access)
 	}))
 	t.Cleanup(web.Close)
 	return &mcp.StreamableClientTransport{Endpoint: web.URL, MaxRetries: -1}

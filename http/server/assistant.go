@@ -15,7 +15,9 @@ import (
 func (s *Server) mcp() bridgeHandler {
 	bridge := mcpbridge.NewHandler(s.stopping, mcpbridge.HTTPConfig{Catalog: s.config.Catalog, Version: s.config.Version, Stateless: s.config.StatelessMCP})
 	return func(w http.ResponseWriter, r *http.Request, by credential) {
-		bridge.Serve(w, r, mcpbridge.Access{Who: by.who, Tools: by.Tools, Writes: mcpbridge.Writes(by.Writes)})
+		if body, ok := readBody(w, r); ok {
+			bridge.Serve(w, r, body, mcpbridge.Access{Who: by.who, Tools: by.Tools, Writes: mcpbridge.Writes(by.Writes)})
+		}
 	}
 }
 
