@@ -6,11 +6,10 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"syscall"
 	"time"
 
-	"github.com/pluginhost/pluginhost/assistant/schema"
-	_ "github.com/pluginhost/pluginhost/sidecar/internal/headstart"
 	"github.com/pluginhost/pluginhost/workerhost"
 	"github.com/pluginhost/pluginhost/workerhost/standby"
 )
@@ -20,10 +19,10 @@ import (
 var heapFloor []byte //nolint:unused // only its size matters
 
 func main() {
-	if workerhost.IsWorker() {
-		schema.Discard()
-	}
 	workerhost.Main()
+	if len(os.Args) > 1 && slices.Contains([]string{"serve", "mcp", "call"}, os.Args[1]) {
+		standby.Start()
+	}
 	paceCollector()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -36,13 +35,4 @@ func workerNames(host int) (names []string) {
 		names = append(names, arguments[len(arguments)-1])
 	}
 	return names
-}
-
-func TestHeadStartComesBeforeTheSlowPackages(t *testing.T) {
-	command := exec.Command("sidecar", "version")
-	command.Env = append(os.Environ(), "GODEBUG=inittrace=1")
-	_, later, _ := strings.Cut(string(mustGet(command.CombinedOutput())(t)), "/sidecar/internal/headstart @")
-	if !strings.Contains(later, "santhosh-tekuri/jsonschema") {
-		t.Error("headstart is initialised too late: something that it imports has gained an import")
-	}
 }

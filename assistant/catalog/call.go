@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/pluginhost/pluginhost/assistant/policy"
+	"github.com/pluginhost/pluginhost/assistant/schema"
 	"github.com/pluginhost/pluginhost/internal/plaintext"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/workerhost"
@@ -55,9 +56,11 @@ func (c *Catalog) run(ctx context.Context, caller Caller, tool *Tool, arguments 
 		return runFailure(err)
 	}
 	defer admitted.release()
-	arguments, err = tool.Schema.Prepare(arguments)
-	if err != nil {
+	arguments, err = tool.prepare(ctx, arguments, caller.Repairs)
+	if _, invalid := errors.AsType[*schema.InvalidError](err); invalid {
 		return Failure(Invalid, err)
+	} else if err != nil {
+		return runFailure(fmt.Errorf("the call ended while its arguments were being checked, so it did not run: %w", err))
 	}
 	if caller.needsApproval(tool) {
 		admitted.release() // questions that nobody answers must not fill the plugin's queue
@@ -97,4 +100,19 @@ func (c *Catalog) run(ctx context.Context, caller Caller, tool *Tool, arguments 
 		return runFailure(err)
 	}
 	return writeFailure(err)
+}
+
+// prepare checks arguments, and returns them as the tool will get them.
+func (t *Tool) prepare(ctx context.Context, arguments []byte, repairs bool) ([]byte, error) {
+	// The work on less than this is bounded to a moment, which is not worth a timer.
+	const large = 16 << 10
+	if len(arguments) > large {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, t.checkTime())
+		defer cancel()
+	}
+	if repairs {
+		return t.Schema.Repair(ctx, arguments)
+	}
+	return t.Schema.PrepareContext(ctx, arguments)
 }

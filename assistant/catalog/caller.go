@@ -21,6 +21,8 @@ type Caller struct {
 	// AsksForAddons is set on MCP over stdio, where the user's own client asks
 	// before it calls. It opens every add-on tool, and no plugin's write tool.
 	AsksForAddons bool
+	// Repairs is set where a model writes the arguments. If they fail as given, its usual slips are mended.
+	Repairs bool
 	// OnProgress, if set, hears of the tool's progress, on the goroutine of Call.
 	OnProgress func(workerhost.Progress)
 }

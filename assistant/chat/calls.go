@@ -108,7 +108,7 @@ func (c *runningCall) run() catalog.Result {
 }
 
 func (c *runningCall) caller() catalog.Caller {
-	return catalog.Caller{Interface: c.person.Interface, Who: c.person.Who, Tools: c.person.Tools, Approve: c.approve, OnProgress: c.showProgress}
+	return catalog.Caller{Interface: c.person.Interface, Who: c.person.Who, Tools: c.person.Tools, Repairs: true, Approve: c.approve, OnProgress: c.showProgress}
 }
 
 func (c *runningCall) showProgress(progress workerhost.Progress) {

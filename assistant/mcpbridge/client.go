@@ -55,7 +55,7 @@ type client struct {
 
 // caller reaches the tools that the client may. With approve nil, it serves only to list them.
 func (c client) caller(capabilities func() *mcp.ClientCapabilities, approve func(context.Context, *catalog.Tool, []byte) error) catalog.Caller {
-	caller := catalog.Caller{Interface: "mcp", Who: c.Who, Tools: c.Tools, AsksForAddons: c.startedUs && c.Writes != AskForWrites}
+	caller := catalog.Caller{Interface: "mcp", Who: c.Who, Tools: c.Tools, AsksForAddons: c.startedUs && c.Writes != AskForWrites, Repairs: true}
 	switch {
 	case c.Writes == ClientConfirmsWrites:
 		caller.Approve = confirmed

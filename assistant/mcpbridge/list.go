@@ -1,25 +1,18 @@
 package mcpbridge
 
 import (
-	"bytes"
 	"context"
 	"maps"
-	"slices"
 	"sync"
 	"weak"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/pluginhost/pluginhost/assistant/catalog"
-	"github.com/pluginhost/pluginhost/assistant/content"
 	"github.com/pluginhost/pluginhost/assistant/internal/simplify"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 )
-
-// maxSchemaDepth keeps the list within what clients parse; Rust's serde stops at 128.
-const maxSchemaDepth = 100
 
 // toolList describes a tool when it is first asked for, and once. The zero value is ready.
 type toolList struct {
@@ -89,55 +82,9 @@ func (l *toolList) prune(tools *catalog.Catalog) {
 }
 
 func describe(tool *catalog.Tool) *listedTool {
-	entry := &listedTool{Name: tool.Alias(), Description: tool.Description, InputSchema: withUsableHeaders(content.WellFormed(inputSchema(tool))), of: weak.Make(tool)}
+	entry := &listedTool{Name: tool.Alias(), Description: tool.Description, InputSchema: withUsableHeaders(simplify.Listed(tool.Parameters)), of: weak.Make(tool)}
 	hints := &entry.Annotations
 	hints.ReadOnly = tool.Kind == pluginsdk.Read
 	hints.Destructive, hints.Idempotent, hints.OpenWorld = tool.Hints.Destructive, tool.Hints.Idempotent, tool.Hints.OpenWorld
 	return entry
-}
-
-// inputSchema is the tool's schema in the shape that MCP demands: type
-// "object", and an object for each property. Clients refuse the whole list
-// over one that differs. They may pass it on to a model API that is as strict,
-// so a schema that does not compile is simplified.
-func inputSchema(tool *catalog.Tool) jsontext.Value {
-	var root struct {
-		Type       jsontext.Value            `json:"type"`
-		Properties map[string]jsontext.Value `json:"properties,omitzero"`
-		Required   []string                  `json:"required,omitzero"`
-		Rest       jsontext.Value            `json:",embed"`
-	}
-	if tool.Schema.Err() != nil || tooDeep(tool.Parameters) || json.Unmarshal(tool.Parameters, &root) != nil {
-		return simplify.Schema(tool.Parameters)
-	}
-	objectType := jsontext.Value(`"object"`)
-	fits := slices.Equal(root.Type, objectType)
-	root.Type = objectType
-	for name, property := range root.Properties {
-		switch property.Kind() {
-		case '{':
-		case 'f':
-			root.Properties[name], fits = jsontext.Value(`{"not":{}}`), false
-		default:
-			root.Properties[name], fits = jsontext.Value(`{}`), false
-		}
-	}
-	if fits {
-		return jsontext.Value(tool.Parameters)
-	}
-	repaired, _ := json.Marshal(root, json.Deterministic(true)) // it was decoded a moment ago
-	return repaired
-}
-
-func tooDeep(schema []byte) bool {
-	if bytes.Count(schema, []byte("{"))+bytes.Count(schema, []byte("[")) <= maxSchemaDepth {
-		return false
-	}
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(schema))
-	for decoder.StackDepth() <= maxSchemaDepth {
-		if _, err := decoder.ReadToken(); err != nil {
-			return false
-		}
-	}
-	return true
 }

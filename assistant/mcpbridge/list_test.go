@@ -19,16 +19,16 @@ func TestTheList(t *testing.T) {
 	tool.Hints.OpenWorld = true
 	tools.Set(catalog.Plugin, []*catalog.Tool{tool})
 	p.expect("notifications/tools/list_changed")
-	p.ask(listLine, `"tools":[{"name":"fetch","description":"The fetch tool.","inputSchema":{"type":"object"},`+
+	p.ask(listLine, `"tools":[{"name":"fetch","description":"The fetch tool.","inputSchema":{"type":"object","properties":{}},`+
 		`"annotations":{"readOnlyHint":true,"destructiveHint":false,"idempotentHint":false,"openWorldHint":true}}]`)
 	p.ask(`{"jsonrpc":"2.0","id":1,"method":"tools/list","params":{"cursor":"x"}}`, "-32602")
 }
 
 func TestEverySchemaHasTheShapeThatClientsDemand(t *testing.T) {
-	const unchanged = `{"properties":{"z":{"maximum":1.0e3},"a":{"pattern":"^a"}},"type":"object","anyOf":[{"required":["a"]}]}`
+	const unchanged = `{"properties":{"z":{"maximum":1.0e3},"a":{"pattern":"^a"}},"type":"object","required":["a"]}`
 	for source, want := range map[string]string{
 		unchanged: unchanged,
-		`{"properties":{"a":true,"b":false},"additionalProperties":false}`:                        `{"type":"object","properties":{"a":{},"b":{"not":{}}},"additionalProperties":false}`,
+		`{"properties":{"a":true,"b":false},"additionalProperties":false}`:                        `{"properties":{"a":{},"b":{"not":{}}},"additionalProperties":false,"type":"object"}`,
 		`{"type":["object","null"],"properties":{}}`:                                              `{"type":"object","properties":{}}`,
 		`{"type":"object","properties":{"a":{"type":"strnig"}}}`:                                  `{"type":"object","properties":{"a":{}}}`,
 		`{"type":"object","required":true}`:                                                       `{"type":"object","properties":{}}`,
@@ -36,7 +36,7 @@ func TestEverySchemaHasTheShapeThatClientsDemand(t *testing.T) {
 		`{"type":"string"}`: `{"type":"object","properties":{}}`,
 		``:                  `{"type":"object","properties":{}}`,
 	} {
-		if got := inputSchema(tooltest.WithSchema(&catalog.Tool{}, source)); !strings.HasPrefix(string(got), want) {
+		if got := describe(tooltest.WithSchema(&catalog.Tool{}, source)).InputSchema; !strings.HasPrefix(string(got), want) {
 			t.Errorf("%s\n got %s\nwant %s", source, got, want)
 		}
 	}

@@ -33,8 +33,14 @@ func (p property) problem(name string) string {
 	if p.Type == nil {
 		return "needs a type"
 	}
-	if err := p.schema(name).Err(); err != nil {
+	compiled := p.schema(name)
+	if err := compiled.Err(); err != nil {
 		return err.Error()
+	}
+	for _, fault := range compiled.Faults() {
+		if fault.Kind == schema.Unchecked {
+			return fault.Field + ": " + fault.Message
+		}
 	}
 	return ""
 }

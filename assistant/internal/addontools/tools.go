@@ -33,7 +33,7 @@ func (s *Source) toolsOf(a *addon.Addon) []*catalog.Tool {
 			Origin: catalog.Addon, Owner: a.Name, OwnerName: a.Name, Digest: a.Digest,
 			Run: func(ctx context.Context, arguments []byte) (catalog.Result, error) {
 				// An add-on counts on its arguments being checked, and has files and the network.
-				if err := checker.Err(); err != nil {
+				if err := gapIn(checker); err != nil {
 					return resultOf(addon.Answer{}, &addon.Refusal{Reason: "invalid_schema", Fix: unusable(tool, err)})
 				}
 				if kind == pluginsdk.Write {
@@ -60,6 +60,16 @@ func checkerOf(tool addon.Tool) *schema.Schema {
 		return schema.New([]byte(`{"type":"object"}`))
 	}
 	return schema.New(tool.InputSchema)
+}
+
+// gapIn names the first rule of a schema that cannot be checked.
+func gapIn(checker *schema.Schema) error {
+	for _, fault := range checker.Faults() {
+		if fault.Kind == schema.Unchecked {
+			return fmt.Errorf("%s: %s", fault.Field, fault.Message)
+		}
+	}
+	return checker.Err()
 }
 
 func unusable(tool addon.Tool, err error) string {
@@ -114,7 +124,7 @@ func outcomeOf(err error) catalog.Outcome {
 // Unusable says which of an add-on's tools cannot be called, and why. It is empty if all can.
 func Unusable(manifest *addon.Manifest) string {
 	for _, tool := range manifest.Tools {
-		if err := checkerOf(tool).Err(); err != nil {
+		if err := gapIn(checkerOf(tool)); err != nil {
 			return unusable(tool, err)
 		}
 	}

@@ -2,6 +2,7 @@ package loader
 
 import (
 	"fmt"
+	"sync"
 	"maps"
 	"slices"
 
@@ -20,7 +21,7 @@ func Tools(plugin *workerhost.Plugin) []*catalog.Tool {
 		tools[i] = &catalog.Tool{
 			Name:        policy.ToolName(manifest.ID, declared.ID),
 			Description: "[Plugin: " + manifest.Name + "] " + declared.Description,
-			Kind:        declared.Kind, Parameters: declared.Parameters, Schema: schema.New(declared.Parameters),
+			Kind:        declared.Kind, Parameters: declared.Parameters, Schema: schema.ForWorker(declared.Parameters),
 			Hints:  catalog.Hints{Destructive: declared.Kind == pluginsdk.Write, Idempotent: declared.Kind == pluginsdk.Read},
 			Origin: catalog.Plugin, Owner: manifest.ID, OwnerName: manifest.Name, Digest: plugin.Digest(),
 			Worker: plugin, WorkerTool: declared.ID,
@@ -38,18 +39,24 @@ func warningsOf(plugin *workerhost.Plugin, tools []*catalog.Tool) (warnings []st
 	for _, id := range slices.Sorted(maps.Keys(missing)) {
 		warnings = append(warnings, missing[id].String())
 	}
-	for i, tool := range tools {
-		err := tool.Schema.Err()
-		if err == nil {
-			continue
+	inspect := sync.OnceValues(func() (*pluginsdk.Inspection, error) { return pluginsdk.InspectManifest(plugin.Dir()) })
+	warn := func(field, message string) {
+		problem := pluginsdk.Problem{File: pluginsdk.ManifestFile, Field: field, Message: message}
+		if inspection, err := inspect(); err == nil {
+			problem = inspection.At(field, message)
 		}
-		field := fmt.Sprintf("contributes.aiTools[%d].parameters", i)
-		problem := pluginsdk.Problem{File: pluginsdk.ManifestFile, Field: field}
-		if inspection, err := pluginsdk.InspectManifest(plugin.Dir()); err == nil {
-			problem = inspection.At(field, "")
-		}
-		problem.Message = fmt.Sprintf("the schema of %s cannot be used, so the tool accepts any object: %v", tool.Name, err)
 		warnings = append(warnings, problem.String())
+	}
+	for i, tool := range tools {
+		field := fmt.Sprintf("contributes.aiTools[%d].parameters", i)
+		if err := tool.Schema.Err(); err != nil {
+			warn(field, fmt.Sprintf("the schema of %s cannot be used, so the tool accepts any object: %v", tool.Name, err))
+		}
+		for _, fault := range tool.Schema.Faults() {
+			if fault.Kind != schema.OddName {
+				warn(field+"."+fault.Field, fault.Explain())
+			}
+		}
 	}
 	return warnings
 }

@@ -25,7 +25,7 @@ const (
 func Schema(source []byte) jsontext.Value {
 	schema := jsontext.Value(slices.Clone(source))
 	// This mends lone surrogates. What is not JSON at all then has no members.
-	_ = schema.Format(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	_ = schema.Format(lenient...)
 	s := simplifier{root: schema, budget: maxBytes, targets: map[string]jsontext.Value{}}
 	root := s.convert(schema, 0, []string{"#"})
 	root.flatten()

@@ -109,11 +109,15 @@ func TestAnyJSONBecomesPlain(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		source, _ := json.Marshal(value(t, 0))
 		checkPlain(t, source)
+		checkListed(t, source)
 	})
 }
 
 func FuzzSchema(f *testing.F) {
 	f.Add([]byte(nil))
 	f.Add([]byte(`{"type":["object","array"],"anyOf":[{"$ref":"#/a"},{"items":[{"enum":["x"]}]}],"a":{"properties":{"b":{"allOf":[{"const":1}]}},"required":["b"]}}`))
-	f.Fuzz(func(t *testing.T, source []byte) { checkPlain(t, source) })
+	f.Fuzz(func(t *testing.T, source []byte) {
+		checkPlain(t, source)
+		checkListed(t, source)
+	})
 }

@@ -119,20 +119,33 @@ func (c *checker) checkParameters(field string, parameters []byte) {
 		c.add(&c.Problems, field, "is missing, so the tool would accept any object", `for no arguments, write {"type": "object"}`)
 		return
 	}
-	if err := schema.New(parameters).Err(); err != nil {
+	compiled := schema.ForWorker(parameters)
+	if err := compiled.Err(); err != nil {
 		c.add(&c.Problems, field, "cannot be used, so the tool would accept any object: "+err.Error(), "")
 		return
 	}
+	c.addFaults(field, compiled)
 	var top struct {
 		Properties map[string]any `json:"properties"`
 		Required   []string       `json:"required"`
 	}
-	_ = json.Unmarshal(parameters, &top) // the schema compiled, and an older draft's shapes only mean no advice
+	_ = json.Unmarshal(parameters, &top) // other shapes only mean no advice
 	for i, name := range top.Required {
 		if _, described := top.Properties[name]; !described && len(top.Properties) > 0 {
 			hint := suggest.DidYouMean(name, slices.Sorted(maps.Keys(top.Properties)))
 			c.add(&c.Warnings, fmt.Sprintf("%s.required[%d]", field, i), fmt.Sprintf("%q is not among the properties", name), hint)
 		}
+	}
+}
+
+// addFaults places each mistake in a schema at its own line of the manifest.
+func (c *checker) addFaults(field string, compiled *schema.Schema) {
+	for _, fault := range compiled.Faults() {
+		list := &c.Problems
+		if fault.Kind == schema.OddName {
+			list = &c.Warnings
+		}
+		c.add(list, field+"."+fault.Field, fault.Explain(), "")
 	}
 }
 
@@ -157,9 +170,18 @@ func (c *checker) checkCode(ctx context.Context) {
 	}
 	for i, operation := range manifest.Contributes.Operations {
 		if declared, err := c.plugin.OperationSchema(ctx, operation.ID); activated && err == nil && string(declared) != "null" {
-			if err := schema.New(declared).Err(); err != nil {
-				c.add(&c.Problems, fmt.Sprintf("contributes.operations[%d].entry", i), "its schema cannot be used: "+err.Error(), "")
-			}
+			c.checkOperationSchema(fmt.Sprintf("contributes.operations[%d].entry", i), schema.ForWorker(declared))
+		}
+	}
+}
+
+func (c *checker) checkOperationSchema(field string, compiled *schema.Schema) {
+	if err := compiled.Err(); err != nil {
+		c.add(&c.Problems, field, "its schema cannot be used: "+err.Error(), "")
+	}
+	for _, fault := range compiled.Faults() {
+		if fault.Kind != schema.OddName {
+			c.add(&c.Problems, field, "in its schema, "+fault.Field+" "+fault.Explain(), "")
 		}
 	}
 }

@@ -144,7 +144,7 @@ func (r *jobRun) operate(ctx context.Context) (json.RawMessage, error) {
 	if err != nil && !errors.Is(err, workerhost.ErrBadValue) {
 		return nil, err
 	}
-	if input.Params, err = schema.New(declared).Prepare(input.Params); err != nil {
+	if input.Params, err = schema.ForWorker(declared).PrepareContext(ctx, input.Params); err != nil {
 		return nil, err
 	}
 	return r.plugin.RunOperation(ctx, r.ID, input)
