@@ -17,6 +17,8 @@ type Config struct {
 	// CacheDir keeps compiled plugins, so that installing an unchanged one runs
 	// none of its code. It may be deleted at any time. The default is no cache.
 	CacheDir string
+	// PrivateDirs are folders that a plugin's fs does not see, even if they lie in its own folder. Nor does it see CacheDir.
+	PrivateDirs []string
 
 	// What plugins reach through ctx. A capability whose part is nil cannot be granted.
 	Drawing   Drawing

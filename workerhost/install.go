@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/pluginhost/pluginhost/pluginsdk"
+	"github.com/pluginhost/pluginhost/workerhost/internal/inventory"
 	"github.com/pluginhost/pluginhost/workerhost/internal/session"
 	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
 )
@@ -31,7 +32,8 @@ type Options struct {
 	// Manifest stands in for the folder's plugin.json, for a caller that has read it already.
 	Manifest *pluginsdk.Manifest
 	// Verify may refuse the plugin before any of its code runs. It gets the hex
-	// SHA-256 of each file that was compiled, by its path in the folder.
+	// SHA-256 of each file that was compiled, by its path in the folder. For a plugin
+	// that can use Node's fs, it is called again with each file that fs can read.
 	Verify func(inputs map[string]string) error
 	// Accept may refuse a new version that has loaded, before it is cached or
 	// replaces the old one. It may look at the version, and must not call it.
@@ -42,12 +44,15 @@ type Options struct {
 // changes once it is installed, and workers start from it alone.
 type snapshot struct {
 	Inputs map[string]string
-	// Code is the hash of the program.
+	// Files are what its fs can read. They are nil if it has no way to fs.
+	Files *inventory.Inventory
+	// Code is the hash of the program, and of Files.
 	Code    string
 	Loaded  wire.Loaded
 	Warning string
 	// skipActivate is set when activate hangs or kills its worker.
 	skipActivate bool
+	readsFiles   bool
 	program      []byte
 }
 
@@ -63,17 +68,18 @@ func (h *Host) Install(ctx context.Context, dir string, options Options) (*Plugi
 		return nil, err
 	}
 	began, recipe := time.Now(), p.recipe()
-	p.snapshot = h.cache.load(p.manifest.ID, p.dir, recipe)
+	p.snapshot = p.ifFilesAreSame(ctx, h.cache.load(p.manifest.ID, p.dir, recipe))
 	proven := p.snapshot != nil
 	if !proven {
 		if p.snapshot, err = p.compile(ctx); err != nil {
 			return nil, err
 		}
-	}
-	if options.Verify != nil {
-		if err := options.Verify(maps.Clone(p.snapshot.Inputs)); err != nil {
+		if err := p.withFiles(ctx, p.snapshot); err != nil {
 			return nil, err
 		}
+	}
+	if err := p.snapshot.verify(options.Verify); err != nil {
+		return nil, err
 	}
 	p.digest = hashOf([]byte(recipe), []byte(p.snapshot.Code))
 	if current := p.record.current.Load(); current != nil && current.digest == p.digest && current.dir == p.dir && current.limits == p.limits && maps.Equal(current.snapshot.Inputs, p.snapshot.Inputs) {
@@ -169,7 +175,7 @@ func (p *Plugin) recipe() string {
 // compile runs the compiler in a process that can read the plugin's folder and nothing else.
 func (p *Plugin) compile(ctx context.Context) (*snapshot, error) {
 	manifest := p.manifest
-	s, err := p.host.startSession(wire.Setup{PluginID: manifest.ID, CompileDir: p.dir}, p.limits, mute{})
+	s, err := p.host.startSession(wire.Setup{PluginID: manifest.ID, CompileDir: p.dir, Platform: manifest.Platform}, p.limits, mute{})
 	if err != nil {
 		return nil, err
 	}
@@ -186,7 +192,7 @@ func (p *Plugin) compile(ctx context.Context) (*snapshot, error) {
 	if len(compiled.Problems) > 0 {
 		return nil, compiled.Problems
 	}
-	return &snapshot{Inputs: compiled.Inputs, Code: hashOf(program), program: program}, nil
+	return &snapshot{Inputs: compiled.Inputs, Code: hashOf(program), program: program, readsFiles: compiled.ReadsFiles}, nil
 }
 
 func isOutside(name string) bool { return !filepath.IsLocal(name) }

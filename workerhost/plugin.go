@@ -157,7 +157,7 @@ func (p *Plugin) SetConfig(ctx context.Context, config json.RawMessage) (*Plugin
 		next.digest = hashOf([]byte(next.recipe()), []byte(next.snapshot.Code))
 		if next.onDemand {
 			// Whether activate works may depend on the config.
-			next.snapshot = &snapshot{Inputs: old.snapshot.Inputs, Code: old.snapshot.Code, program: old.snapshot.program}
+			next.snapshot = &snapshot{Inputs: old.snapshot.Inputs, Files: old.snapshot.Files, Code: old.snapshot.Code, program: old.snapshot.program}
 			if err := next.prove(ctx); err != nil {
 				return err
 			}

@@ -25,6 +25,10 @@ func (w *runner) Requested(ctx context.Context, call *session.Call, request wire
 		code, err := w.plugin.useMachineCode(call, request)
 		return wire.Reply{Data: code}, refusalOf(err)
 	}
+	if request.Method == wire.OwnFile {
+		reply, err := w.plugin.readOwnFile(request)
+		return reply, refusalOf(err)
+	}
 	value, err := w.useContext(ctx, request)
 	return wire.Reply{Value: value}, refusalOf(err)
 }

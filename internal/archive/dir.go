@@ -27,7 +27,7 @@ func ReadDir(dir string, skip func(name string, info fs.FileInfo) bool) (*Tree, 
 		if err != nil {
 			return err
 		}
-		if slashed := filepath.ToSlash(relative); isLitter(slashed) || skip(slashed, info) {
+		if slashed := filepath.ToSlash(relative); IsLitter(slashed) || skip(slashed, info) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}

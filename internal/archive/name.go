@@ -35,8 +35,8 @@ func CleanName(raw string) (string, error) {
 	return clean, nil
 }
 
-// isLitter reports whether a file manager, rather than the author, made the file.
-func isLitter(name string) bool {
+// IsLitter reports whether a file manager, rather than the author, made the file.
+func IsLitter(name string) bool {
 	for part := range strings.SplitSeq(name, "/") {
 		switch strings.ToLower(part) {
 		case "__macosx", ".ds_store", "thumbs.db", "desktop.ini":

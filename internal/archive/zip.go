@@ -58,7 +58,7 @@ func addEntry(files map[string]*file, entry *zip.File) error {
 		return err
 	}
 	switch {
-	case entry.Mode().IsDir() || strings.HasSuffix(raw, `\`) || isLitter(name):
+	case entry.Mode().IsDir() || strings.HasSuffix(raw, `\`) || IsLitter(name):
 		return nil
 	case name == "":
 		return errors.New("a file in the archive has no name: make the archive again")

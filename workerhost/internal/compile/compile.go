@@ -3,8 +3,10 @@ package compile
 
 import (
 	"fmt"
+	"maps"
 	"net/url"
 	"path"
+	"slices"
 
 	"github.com/evanw/esbuild/pkg/api"
 	"github.com/go-json-experiment/json"
@@ -19,6 +21,8 @@ type Request struct {
 	Dir string
 	// Entry is relative to Dir, with forward slashes.
 	Entry string
+	// Node is set for a manifest with "platform": "node".
+	Node bool
 }
 
 // Bundle is a compiled module.
@@ -31,12 +35,31 @@ type Bundle struct {
 	// Inputs maps each file that shaped the result, relative to the folder and with
 	// forward slashes, to the hex SHA-256 of the bytes that were read.
 	Inputs map[string]string
+	// ReadsFiles is set if the code has a way to Node's fs.
+	ReadsFiles bool
 }
 
 // Build compiles a module. A failure is pluginsdk.Problems. Deeply nested
 // source can end the process, so it runs in a process of its own.
 func Build(request Request) (*Bundle, error) {
 	folder := resolve.NewFolder(request.Dir)
+	bundle, err := build(request, folder)
+	if err == nil || request.Node || !slices.ContainsFunc(slices.Collect(maps.Keys(folder.Inputs())), resolve.InPackage) {
+		return bundle, err
+	}
+	// A package's build for browsers can fail in any way. Only trying tells whether its other build would do.
+	problems := asProblems(err)
+	if problems[0].Suggestion != nodeAdvice {
+		request.Node = true
+		if _, err := build(request, resolve.NewFolder(request.Dir)); err == nil {
+			problems[0].Suggestion = nodeAdvice
+		}
+	}
+	return nil, problems
+}
+
+func build(request Request, folder *resolve.Folder) (*Bundle, error) {
+	folder.Node = request.Node
 	var stub string
 	request.Entry, stub = stubFor(request.Entry)
 	entry, err := folder.File(path.Clean(request.Entry))
@@ -58,6 +81,9 @@ func Build(request Request) (*Bundle, error) {
 		// Packages count on a bundler to fill in NODE_ENV. This is Bun's value.
 		Define: map[string]string{"import.meta": importMeta(entry), "process.env.NODE_ENV": `"development"`},
 	}
+	if request.Node {
+		options.Stdin.Contents, options.Define = fmt.Sprintf("import %q; %s", globalsSpecifier, stub), nodeDefines()
+	}
 	data := &tables{lifted: map[string]string{}, kept: map[string]bool{}}
 	for {
 		files := &sources{folder: folder, entry: entry, tables: data}
@@ -68,8 +94,15 @@ func Build(request Request) (*Bundle, error) {
 		if err != nil {
 			return nil, asProblems(err)
 		}
-		hideRequire(code)
-		return &Bundle{Code: data.after(FixHelpers(string(code)), "})"), SourceMap: sourceMap, Inputs: folder.Inputs()}, nil
+		if !request.Node {
+			hideRequire(code)
+		}
+		bundle := &Bundle{Code: FixHelpers(string(code)), SourceMap: sourceMap, Inputs: folder.Inputs()}
+		if request.Node {
+			bundle.ReadsFiles, bundle.Code = mayReadFiles(code), linkNode(bundle.Code)
+		}
+		bundle.Code = data.after(bundle.Code, "})")
+		return bundle, nil
 	}
 }
 
@@ -87,9 +120,9 @@ func (s *sources) bundle(options api.BuildOptions) (code, sourceMap []byte, err 
 	return result.OutputFiles[1].Contents, sourceMap, err
 }
 
-// importMeta places every plugin in /plugin, so that it learns no path of the host.
+// importMeta is what all modules share without the Node platform.
 func importMeta(entry string) string {
-	file := path.Join("/plugin", entry)
+	file := path.Join(home, entry)
 	text, _ := json.Marshal(map[string]string{
 		"url": (&url.URL{Scheme: "file", Path: file}).String(), "filename": file, "dirname": path.Dir(file),
 	}, json.Deterministic(true))

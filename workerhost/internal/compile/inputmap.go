@@ -20,13 +20,14 @@ const noMap = "sidecar:none"
 // withOwnMapComment ends a source with a comment of ours, because esbuild would
 // open whatever file the last one names. Ours holds the source's map, if it has
 // a usable one in the folder, so that a prebuilt plugin's errors lead to its sources.
-func (s *sources) withOwnMapComment(name string, source []byte) []byte {
-	at := bytes.LastIndex(source, []byte("sourceMappingURL="))
+// What follows the first written bytes is ours too.
+func (s *sources) withOwnMapComment(name string, source []byte, written int) []byte {
+	at := bytes.LastIndex(source[:written], []byte("sourceMappingURL="))
 	if at < 0 {
 		return source
 	}
 	address := noMap
-	_, target, _ := strings.Cut(string(bytes.TrimSpace(source[at:])), "=")
+	_, target, _ := strings.Cut(string(bytes.TrimSpace(source[at:written])), "=")
 	if !resolve.InPackage(name) && !strings.ContainsAny(target, "\r\n") {
 		if text, ok := s.inputMap(name, target); ok {
 			address = "data:application/json;base64," + base64.StdEncoding.EncodeToString(text)

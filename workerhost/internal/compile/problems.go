@@ -11,6 +11,7 @@ import (
 
 	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/workerhost/internal/compile/resolve"
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/node/builtin"
 )
 
 const (
@@ -19,10 +20,7 @@ const (
 	maxSourceLine = 400
 
 	copyAdvice = "copy it into the folder, or bundle the plugin"
-
-	nodeBuiltIns = "assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel " +
-		"dns domain events fs http http2 https inspector module net os path perf_hooks process punycode querystring " +
-		"readline repl stream string_decoder sys timers tls trace_events tty url util v8 vm wasi worker_threads zlib"
+	nodeAdvice = `set "platform": "node" in plugin.json`
 )
 
 func entryAdvice(err error) string {
@@ -42,43 +40,25 @@ func importProblem(specifier string, err error) pluginsdk.Problem {
 	}
 	reason, advice := err.Error(), ""
 	name, _ := resolve.SplitPackage(specifier)
-	builtIn, prefixed := strings.CutPrefix(name, "node:")
+	_, isBuiltIn := builtin.Find(specifier)
 	switch {
 	case errors.Is(err, resolve.ErrOutside):
 		advice = copyAdvice
 	case errors.Is(err, resolve.ErrNotFound):
 		advice = "check the path's spelling and case"
 	case !errors.Is(err, resolve.ErrNoPackage):
-	case prefixed || slices.Contains(strings.Fields(nodeBuiltIns), name):
-		reason, advice = "Node's built-in modules are not available to plugins", builtInAdvice(builtIn)
+	case isBuiltIn:
+		reason, advice = "this module of Node's is only on the Node platform", nodeAdvice
+	case strings.HasPrefix(name, "node:"):
+		reason, advice = "Node has no such module", "check its spelling"
 	case name == "bun" || strings.HasPrefix(name, "bun:"):
-		reason, advice = "Bun's built-in modules are not available to plugins", "use standard JavaScript, or a package that runs in browsers"
+		reason, advice = "Bun's built-in modules are not available to plugins", "use standard JavaScript, or Node's modules"
 	case strings.Contains(name, ":"):
 		reason, advice = "plugins cannot import from URLs", copyAdvice
 	default:
 		advice = fmt.Sprintf(`run "npm install %s" there, or bundle the plugin`, name)
 	}
 	return pluginsdk.Problem{Message: fmt.Sprintf("cannot import %q: %s", specifier, reason), Suggestion: advice}
-}
-
-func builtInAdvice(module string) string {
-	switch module {
-	case "buffer":
-		return "use the global Buffer"
-	case "crypto":
-		return "use the global crypto, or a package such as @noble/hashes"
-	case "url", "querystring":
-		return "use the globals URL and URLSearchParams"
-	case "timers":
-		return "use the global setTimeout"
-	case "perf_hooks":
-		return "use the global performance"
-	case "fs":
-		return "a plugin has no file access: import data as JSON or text, or take it as an argument"
-	case "child_process", "dgram", "dns", "http", "http2", "https", "net", "tls":
-		return "a plugin has no network or processes: write an add-on for that"
-	}
-	return "use a package that runs in browsers, or bundle the plugin for the browser"
 }
 
 func asProblems(err error) pluginsdk.Problems {
@@ -101,6 +81,9 @@ func (s *sources) problems(messages []api.Message) (problems pluginsdk.Problems)
 		}
 		if at := message.Location; at != nil && problem.File == "" {
 			problem.File = s.entry
+			if strings.HasPrefix(at.LineText, placeLine) { // the end of the file, which a line of ours follows
+				at, problem.Message = &api.Location{File: at.File, Line: at.Line - 1}, "Unexpected end of file"
+			}
 			if strings.HasPrefix(at.LineText, mapComment) { // the end of the file, after a line of ours
 				at = &api.Location{File: at.File, Line: at.Line - 1}
 			}

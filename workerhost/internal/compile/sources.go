@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"strings"
+	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
 	"github.com/go-json-experiment/json/jsontext"
@@ -25,6 +26,7 @@ type sources struct {
 	entry    string
 	tables   *tables
 	computed []computedImport
+	offered  sync.Map // a source's name → the code of its offers
 }
 
 func (s *sources) plugin() api.Plugin {
@@ -45,17 +47,25 @@ func (s *sources) resolve(args api.OnResolveArgs) api.OnResolveResult {
 	if args.Path == entrySpecifier {
 		return api.OnResolveResult{Path: s.folder.Path(s.entry)}
 	}
+	if s.folder.Node {
+		if result, ok := s.resolveForNode(args); ok {
+			return result
+		}
+	}
 	importer, err := s.folder.Name(args.Importer)
 	var module resolve.Module
 	if err == nil {
 		module, err = s.folder.Resolve(resolve.Import{Specifier: args.Path, Importer: importer, Require: args.Kind == api.ResolveJSRequireCall})
+	}
+	if result, ok := s.nodeModule(args.Path, err); ok {
+		return result
 	}
 	switch {
 	case err != nil && args.Kind == api.ResolveJSImportStatement:
 		return api.OnResolveResult{Errors: failure(importProblem(args.Path, err))}
 	case err != nil:
 		// Libraries try require("crypto") and the like, and manage without. So these fail only when they run.
-		return api.OnResolveResult{Namespace: standIn, Path: "missing " + args.Path, PluginData: throwing(importProblem(args.Path, err))}
+		return api.OnResolveResult{Namespace: standIn, Path: "missing " + args.Path, PluginData: missing(importProblem(args.Path, err))}
 	case module.Name == "":
 		return api.OnResolveResult{Namespace: standIn, Path: "empty", PluginData: ""}
 	}
@@ -69,6 +79,11 @@ func (s *sources) resolve(args api.OnResolveArgs) api.OnResolveResult {
 // throwing returns a module that fails when it runs.
 func throwing(problem pluginsdk.Problem) string {
 	return fmt.Sprintf("throw new Error(%s)", quote(problem.String()))
+}
+
+// missing is like throwing, with the code by which libraries know that an optional package is not installed.
+func missing(problem pluginsdk.Problem) string {
+	return fmt.Sprintf(`throw Object.assign(new Error(%s), { code: "MODULE_NOT_FOUND" })`, quote(problem.String()))
 }
 
 // quote returns a JavaScript string literal.
@@ -106,7 +121,11 @@ func (s *sources) load(args api.OnLoadArgs) api.OnLoadResult {
 	}
 	data = s.rewriteComputedImports(name, data)
 	if loader != api.LoaderJSON && loader != api.LoaderText {
-		data = s.withOwnMapComment(name, data)
+		written := len(data)
+		if s.folder.Node {
+			data = s.withPlace(name, data)
+		}
+		data = s.withOwnMapComment(name, data, written)
 	}
 	return api.OnLoadResult{Contents: new(string(data)), Loader: loader, ResolveDir: nowhere(args.Path)}
 }

@@ -5,6 +5,7 @@ import (
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/es"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/intl"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/mathfn"
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/node"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/regex"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/wasm"
@@ -27,6 +28,9 @@ func New(hooks realm.Hooks) *realm.Realm {
 	// The web platform.
 	web.Install(r)
 	wasm.Install(r)
+
+	// Node's modules, for a bundle that imports them.
+	node.Install(r)
 
 	// Intl and the toLocale methods.
 	intl.Install(r)

@@ -9,6 +9,8 @@ import (
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/file"
+
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/node"
 )
 
 // maxThrownFrames bounds Thrown.Stack.
@@ -59,7 +61,11 @@ func (m *Module) Describe(value goja.Value) Thrown {
 		if _, after, found := strings.Cut(stack, ": "+thrown.Message+"\n"); found {
 			stack = after
 		}
-		thrown.locate(parseStack(stack))
+		frames := parseStack(stack)
+		if thrown.Name == "ReferenceError" {
+			thrown.Message += node.Advice(m.realm, thrown.Message, len(frames) > 0 && strings.Contains(frames[0].at.Filename, "node_modules/"))
+		}
+		thrown.locate(frames)
 	}
 	return thrown
 }

@@ -14,6 +14,8 @@ import (
 type Setup struct {
 	// CompileDir is the one folder that a compile process may read. It is empty for a worker.
 	CompileDir string
+	// Platform is what a compile process compiles for.
+	Platform pluginsdk.Platform
 	// MemoryLimit is in bytes.
 	MemoryLimit int64
 	// MaxBlockMillis is how long JavaScript may run without a break outside any call.
@@ -137,6 +139,8 @@ const MaxProgressText = 500
 type Compiled struct {
 	Inputs   map[string]string
 	Problems pluginsdk.Problems
+	// ReadsFiles is set if the code has a way to Node's fs.
+	ReadsFiles bool
 }
 
 // Loaded describes a module whose top-level code has finished.

@@ -15,6 +15,9 @@ const (
 	MaxOpenRequests = 4096
 )
 
+// OwnFile asks about the plugin's own folder. Its arguments are the verb and the name of inventory.Answer.
+const OwnFile = "fs"
+
 // Request asks the host for something, such as "storage.get".
 type Request struct {
 	// Call is the id of the call whose code asks, or 0.

@@ -58,7 +58,7 @@ func (w *worker) dispatch(c *call) {
 }
 
 func (w *worker) compile(c *call) {
-	bundle, err := compile.Build(compile.Request{Dir: w.setup.CompileDir, Entry: c.Name})
+	bundle, err := compile.Build(compile.Request{Dir: w.setup.CompileDir, Entry: c.Name, Node: w.setup.Platform == pluginsdk.PlatformNode})
 	if err != nil {
 		problems, ok := errors.AsType[pluginsdk.Problems](err)
 		if !ok {
@@ -67,7 +67,7 @@ func (w *worker) compile(c *call) {
 		w.answer(c, wire.KindResult, wire.Prefix(nil, wire.Encode(wire.Compiled{Problems: problems})))
 		return
 	}
-	header := wire.Prefix(nil, wire.Encode(wire.Compiled{Inputs: bundle.Inputs}))
+	header := wire.Prefix(nil, wire.Encode(wire.Compiled{Inputs: bundle.Inputs, ReadsFiles: bundle.ReadsFiles}))
 	w.answer(c, wire.KindResult, wire.Prefix(header, []byte(bundle.Code)), bundle.SourceMap)
 }
 

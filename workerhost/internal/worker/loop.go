@@ -10,6 +10,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/pluginhost/pluginhost/workerhost/internal/js"
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/node"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
 	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
 )
@@ -48,6 +49,7 @@ func newWorker(link *link) *worker {
 	w.log.running = w.running
 	w.watchdog.link, w.watchdog.interrupt = link, func() { w.realm.VM.Interrupt("stuck") }
 	w.realm.Provide("call", w.callNatives)
+	node.ProvideFiles(w.realm, w.askForOwnFile)
 	w.realm.VM.SetPromiseRejectionTracker(w.trackRejection)
 	w.protected, _ = goja.AssertFunction(w.realm.VM.ToValue(func(goja.FunctionCall) goja.Value {
 		w.task()

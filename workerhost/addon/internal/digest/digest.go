@@ -11,7 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
-	"time"
+
+	"github.com/pluginhost/pluginhost/workerhost/internal/stamp"
 )
 
 const (
@@ -37,7 +38,7 @@ type Folder struct {
 }
 
 type entry struct {
-	stamp stamp
+	stamp stamp.Stamp
 	// settled is false if the file changed so shortly before it was read that
 	// another change could have left the same stamp.
 	settled bool
@@ -106,32 +107,7 @@ func (f *Folder) sweep() bool {
 
 func (f *Folder) changed(path string) bool {
 	seen := f.entries[path]
-	return !seen.settled || stampOf(path) != seen.stamp
-}
-
-// stamp is zero for a path that leads nowhere.
-type stamp struct {
-	kind              kind
-	device, inode     uint64
-	size              int64
-	modified, changed int64 // nanoseconds
-}
-
-type kind uint8
-
-const (
-	other kind = iota
-	file
-	directory
-)
-
-// settled reports whether the file system's clock has ticked since the stamp.
-func (s stamp) settled() bool {
-	tick := 25 * time.Millisecond
-	if s.changed%int64(time.Millisecond) == 0 {
-		tick = 2 * time.Second // the file system keeps coarse times
-	}
-	return time.Since(time.Unix(0, s.changed)) > tick
+	return !seen.settled || stamp.Of(path) != seen.stamp
 }
 
 func hashFile(path string) (sum [sha256.Size]byte, err error) {

@@ -8,6 +8,8 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+
+	"github.com/pluginhost/pluginhost/workerhost/internal/stamp"
 )
 
 // scan is one walk of a folder. The digest covers each file's name and
@@ -33,18 +35,18 @@ func isCache(name string) bool {
 }
 
 func (s *scan) add(location, name string) (err error) {
-	current := entry{stamp: stampOf(location)}
-	current.settled = current.stamp.settled()
-	if current.stamp.kind == file {
-		s.bytes += current.stamp.size
+	current := entry{stamp: stamp.Of(location)}
+	current.settled = current.stamp.Settled()
+	if current.stamp.Kind == stamp.File {
+		s.bytes += current.stamp.Size
 	}
 	if len(s.entries) >= maxEntries || s.bytes > maxBytes {
 		return fmt.Errorf("%s holds more than %d files or %d GiB: give the add-on a folder of its own", s.root, maxEntries, maxBytes>>30)
 	}
-	if current.stamp.kind == directory || name == "." {
+	if current.stamp.Kind == stamp.Directory || name == "." {
 		return s.addDirectory(location, name, current)
 	}
-	if current.stamp.kind == file {
+	if current.stamp.Kind == stamp.File {
 		if old := s.previous[location]; old.settled && old.stamp == current.stamp {
 			current.content = old.content
 		} else if current.content, err = hashFile(location); err != nil {

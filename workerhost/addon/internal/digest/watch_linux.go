@@ -4,6 +4,8 @@ import (
 	"errors"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/pluginhost/pluginhost/workerhost/internal/stamp"
 )
 
 // watch proves in one system call that no entry changed. The kernel queues an
@@ -22,10 +24,10 @@ func startWatch(entries map[string]entry) *watch {
 	}
 	w := &watch{fd}
 	for path, entry := range entries {
-		if entry.stamp == (stamp{}) {
+		if entry.stamp == (stamp.Stamp{}) {
 			continue
 		}
-		if _, err := unix.InotifyAddWatch(fd, path, changes); err != nil || entry.stamp.kind == directory && !isLocal(path) {
+		if _, err := unix.InotifyAddWatch(fd, path, changes); err != nil || entry.stamp.Kind == stamp.Directory && !isLocal(path) {
 			w.close()
 			return nil
 		}

@@ -23,7 +23,7 @@ func (f *Folder) mapped(pkg *packageJSON, field string, table jsontext.Value, ke
 		entries["."] = table
 	}
 	entry, star := bestMatch(entries, key)
-	target, _ := chooseTarget(entry, i.Require)
+	target, _ := f.chooseTarget(entry, i.Require)
 	target = strings.ReplaceAll(target, "*", star)
 	switch {
 	case strings.HasPrefix(target, "./"):
@@ -32,7 +32,11 @@ func (f *Folder) mapped(pkg *packageJSON, field string, table jsontext.Value, ke
 		i.Specifier = target
 		return f.installed(pkg.dir, i)
 	}
-	return "", fmt.Errorf("%q in %s has no %q that runs without Node", field, path.Join(pkg.dir, "package.json"), key)
+	platform := "without Node"
+	if f.Node {
+		platform = "on Node"
+	}
+	return "", fmt.Errorf("%q in %s has no %q that runs %s", field, path.Join(pkg.dir, "package.json"), key, platform)
 }
 
 // bestMatch picks the entry for key: the exact one, or else the pattern with
@@ -56,7 +60,7 @@ func bestMatch[T any](entries map[string]T, key string) (entry T, star string) {
 }
 
 // chooseTarget follows conditions in the order that the package lists them. A null target matches, and is empty.
-func chooseTarget(value jsontext.Value, require bool) (target string, matched bool) {
+func (f *Folder) chooseTarget(value jsontext.Value, require bool) (target string, matched bool) {
 	switch value.Kind() {
 	case '"', 'n':
 		return target, json.Unmarshal(value, &target) == nil
@@ -64,14 +68,14 @@ func chooseTarget(value jsontext.Value, require bool) (target string, matched bo
 		var fallbacks []jsontext.Value
 		_ = json.Unmarshal(value, &fallbacks) // it was parsed before
 		for _, fallback := range fallbacks {
-			if target, matched = chooseTarget(fallback, require); target != "" {
+			if target, matched = f.chooseTarget(fallback, require); target != "" {
 				break
 			}
 		}
 	case '{':
 		for condition, nested := range members(value) {
-			if holds(condition, require) {
-				if target, matched = chooseTarget(nested, require); matched {
+			if f.holds(condition, require) {
+				if target, matched = f.chooseTarget(nested, require); matched {
 					break
 				}
 			}
@@ -80,11 +84,16 @@ func chooseTarget(value jsontext.Value, require bool) (target string, matched bo
 	return target, matched
 }
 
-// holds describes a plugin's platform: like a web worker, it has neither Node nor a DOM.
-func holds(condition string, require bool) bool {
+// holds describes a plugin's platform: Node, or else a web worker, which has neither Node nor a DOM.
+// "bun" and "node-addons" never hold, because such builds call for what no plugin has.
+func (f *Folder) holds(condition string, require bool) bool {
 	switch condition {
-	case "default", "worker", "browser", "module":
+	case "default":
 		return true
+	case "node", "module-sync":
+		return f.Node
+	case "worker", "browser", "module":
+		return !f.Node
 	case "import":
 		return !require
 	case "require":

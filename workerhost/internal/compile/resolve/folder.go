@@ -39,6 +39,9 @@ var (
 
 // Folder reads a plugin's files and remembers which. It is safe for concurrent use.
 type Folder struct {
+	// Node makes packages resolve as a server runs them, and not as a bundler for browsers would. Set it before any use.
+	Node bool
+
 	dir      string
 	tsconfig tsconfig
 	packages sync.Map // folder name → func() (*packageJSON, error)

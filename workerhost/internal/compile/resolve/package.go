@@ -69,6 +69,9 @@ func (f *Folder) packageIn(dir string) (*packageJSON, error) {
 		if errors.Is(err, ErrNotFound) || errors.Is(err, ErrOutside) {
 			return nil, nil
 		}
+		if f.Node {
+			pkg.Browser = nil
+		}
 		return pkg, err
 	}))
 	return load.(func() (*packageJSON, error))()
@@ -90,12 +93,12 @@ func (f *Folder) enclosingPackage(dir string) (*packageJSON, error) {
 func (p *packageJSON) hasExports() bool { return len(p.Exports) > 0 && p.Exports.Kind() != 'n' }
 
 // mainFiles prefers a package's browser build, because the others may need Node.
-func (p *packageJSON) mainFiles(require bool) (files []string) {
+func (p *packageJSON) mainFiles(mainFirst bool) (files []string) {
 	if p == nil {
 		return nil
 	}
 	fields := []any{p.Browser, p.Module, p.Main}
-	if require {
+	if mainFirst {
 		fields = []any{p.Browser, p.Main, p.Module}
 	}
 	for _, field := range fields {

@@ -174,7 +174,7 @@ func (f *Folder) folder(dir string, i Import) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	for _, main := range pkg.mainFiles(i.Require) {
+	for _, main := range pkg.mainFiles(f.Node || i.Require) {
 		for _, name := range []string{path.Join(dir, main), path.Join(dir, main, "index")} {
 			if found, err := f.file(name); !errors.Is(err, ErrNotFound) {
 				return found, err

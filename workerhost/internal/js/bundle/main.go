@@ -1,6 +1,7 @@
 // Command bundle builds the scripts that realm.Part runs: each src/NAME.ts of
 // the given package folders becomes dist/NAME.js. Modules that parts share live
-// in folders below src. Run it with "make js".
+// in folders below src. What src/lib/NAME.globals.ts exports stands in for the
+// globals of those names, in that part and its packages. Run it with "make js".
 package main
 
 import (
@@ -13,6 +14,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/pluginhost/pluginhost/workerhost/internal/compile"
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/node/builtin"
 )
 
 func main() {
@@ -28,29 +30,45 @@ func bundle(dir string) error {
 	if err != nil {
 		return err
 	}
-	var entries []string
-	for _, source := range sources {
-		if !strings.HasSuffix(source, ".d.ts") {
-			entries = append(entries, source)
-		}
-	}
 	dist := filepath.Join(dir, "dist")
 	if err := os.RemoveAll(dist); err != nil {
 		return err
 	}
-	result := api.Build(api.BuildOptions{
-		EntryPoints: entries, Outdir: dist, Bundle: true, LogLevel: api.LogLevelWarning,
-		Format: api.FormatIIFE, GlobalName: "part", Supported: compile.Unsupported, LegalComments: api.LegalCommentsNone,
-	})
-	if len(result.Errors) > 0 {
-		return fmt.Errorf("%s did not bundle", dir)
-	}
-	for _, file := range result.OutputFiles {
-		if err := write(file); err != nil {
+	for _, source := range sources {
+		if strings.HasSuffix(source, ".d.ts") {
+			continue
+		}
+		globals, _ := filepath.Glob(filepath.Join(dir, "src", "lib", strings.TrimSuffix(filepath.Base(source), ".ts")+".globals.ts"))
+		result := api.Build(api.BuildOptions{
+			EntryPoints: []string{source}, Outdir: dist, Bundle: true, LogLevel: api.LogLevelWarning,
+			Format: api.FormatIIFE, GlobalName: "part", Supported: compile.Unsupported, LegalComments: api.LegalCommentsNone,
+			Inject: globals, Plugins: []api.Plugin{nodeModules()},
+		})
+		if len(result.Errors) > 0 {
+			return fmt.Errorf("%s did not bundle", source)
+		}
+		if err := write(result.OutputFiles[0]); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// nodeModules has the parts of package node share its modules, where each would bundle a copy.
+// In a part's own source, a name without "node:" is the npm package that it is made from.
+func nodeModules() api.Plugin {
+	return api.Plugin{Name: "node", Setup: func(build api.PluginBuild) {
+		build.OnResolve(api.OnResolveOptions{Filter: "^[a-z]"}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+			module, found := builtin.Find(strings.TrimSuffix(args.Path, "/"))
+			if !found || !strings.HasPrefix(args.Path, "node:") && !strings.Contains(args.Importer, "node_modules") {
+				return api.OnResolveResult{}, nil
+			}
+			return api.OnResolveResult{Namespace: "node", Path: module.Name}, nil
+		})
+		build.OnLoad(api.OnLoadOptions{Filter: ".*", Namespace: "node"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+			return api.OnLoadResult{Contents: new(fmt.Sprintf("module.exports = native.require(%q)", args.Path))}, nil
+		})
+	}}
 }
 
 // write minifies in a step of its own, because FixHelpers needs the plain layout.

@@ -15,8 +15,11 @@ import (
 	"github.com/dop251/goja"
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/workerhost/internal/compile"
+	"github.com/pluginhost/pluginhost/workerhost/internal/inventory"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js"
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/node"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
 )
 
@@ -30,19 +33,31 @@ type Plugin struct {
 }
 
 // Load compiles a file, with its folder as the plugin's, and runs its top-level code.
+// A plugin.json there that names the Node platform is followed.
 func Load(t testing.TB, file string) *Plugin {
 	t.Helper()
 	path, err := filepath.Abs(file)
 	check(t, err)
 	path, err = filepath.EvalSymlinks(path)
 	check(t, err)
-	bundle, err := compile.Build(compile.Request{Dir: filepath.Dir(path), Entry: filepath.Base(path)})
+	dir := filepath.Dir(path)
+	var manifest pluginsdk.Manifest
+	if data, err := os.ReadFile(filepath.Join(dir, pluginsdk.ManifestFile)); err == nil {
+		check(t, json.Unmarshal(data, &manifest))
+	}
+	bundle, err := compile.Build(compile.Request{Dir: dir, Entry: filepath.Base(path), Node: manifest.Platform == pluginsdk.PlatformNode})
 	check(t, err)
 	p := &Plugin{}
 	p.Realm = js.New(realm.Hooks{
 		Log:      func(level, message string) { p.Log = append(p.Log, level+": "+message) },
 		Uncaught: func(_ any, err error) { p.Log = append(p.Log, "uncaught: "+p.Module.DescribeError(err).Message) },
 	})
+	var files *inventory.Inventory
+	if bundle.ReadsFiles {
+		files, err = inventory.Take(t.Context(), inventory.Scope{Dir: dir}, nil)
+		check(t, err)
+	}
+	node.ProvideFiles(p.Realm, func(verb, name string) (value, data []byte, err error) { return files.Answer(dir, verb, name) })
 	p.Module = js.NewModule(p.Realm, bundle.Code, bundle.SourceMap)
 	promise, err := p.Module.Evaluate(func(exports *goja.Object) { p.Exports = exports })
 	check(t, err)

@@ -5,6 +5,7 @@ package realm
 type ownerTracker struct {
 	current, interrupted any
 	resumed              func(owner any)
+	reactions            int64
 }
 
 func (t *ownerTracker) Grab() any { return t.current }
@@ -12,6 +13,7 @@ func (t *ownerTracker) Exited()   { t.current = t.interrupted }
 
 func (t *ownerTracker) Resumed(owner any) {
 	t.current, t.interrupted = owner, t.current
+	t.reactions++
 	if t.resumed != nil {
 		t.resumed(owner)
 	}
@@ -22,3 +24,6 @@ func (r *Realm) Owner() any { return r.owners.current }
 
 // SetOwner names whoever the code that runs next works for. Its timers and promise reactions inherit the owner.
 func (r *Realm) SetOwner(owner any) { r.owners.current = owner }
+
+// Reactions counts the promise reactions that have run.
+func (r *Realm) Reactions() int64 { return r.owners.reactions }

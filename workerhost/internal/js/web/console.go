@@ -67,13 +67,7 @@ func clip(s goja.String, limit int) string {
 
 func inspectNatives(r *realm.Realm) natives {
 	return natives{
-		"promiseState": func(call goja.FunctionCall) goja.Value {
-			if !is[*goja.Promise](call.Argument(0)) {
-				return goja.Undefined()
-			}
-			promise := call.Argument(0).Export().(*goja.Promise)
-			return r.VM.NewArray(int(promise.State()), promise.Result())
-		},
+		"promiseState": func(call goja.FunctionCall) goja.Value { return PromiseState(r, call.Argument(0)) },
 	}
 }
 

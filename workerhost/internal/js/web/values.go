@@ -11,10 +11,12 @@ import (
 // is reports whether value exports as a T, without the deep copy that Export makes of other objects.
 func is[T any](value goja.Value) bool { return value.ExportType() == reflect.TypeFor[T]() }
 
-// view returns the memory of a Uint8Array.
-func (p *platform) view(value goja.Value) []byte {
+func (p *platform) view(value goja.Value) []byte { return View(p.Realm, value) }
+
+// View returns the memory of a Uint8Array, and throws for any other value.
+func View(r *realm.Realm, value goja.Value) []byte {
 	if !is[[]byte](value) {
-		p.Throw("TypeError", "Expected a Buffer or a Uint8Array")
+		r.Throw("TypeError", "Expected a Buffer or a Uint8Array")
 	}
 	if value.(*goja.Object).Get("byteLength").ToInteger() == 0 {
 		return nil // it may be detached, and then Export panics
@@ -27,16 +29,28 @@ func (p *platform) arrayBuffer(data []byte) goja.Value {
 	return p.VM.ToValue(p.VM.NewArrayBuffer(data))
 }
 
-// kind names the built-in type of an object, whatever its prototype says.
 func (p *platform) kind(call goja.FunctionCall) goja.Value {
-	object := call.Argument(0).(*goja.Object)
+	return p.VM.ToValue(Kind(call.Argument(0).(*goja.Object)))
+}
+
+// Kind names the built-in type of an object, whatever its prototype says.
+func Kind(object *goja.Object) string {
 	switch {
 	case is[goja.Proxy](object):
-		return p.VM.ToValue("Proxy")
+		return "Proxy"
 	case is[goja.ArrayBuffer](object):
-		return p.VM.ToValue("ArrayBuffer")
+		return "ArrayBuffer"
 	}
-	return p.VM.ToValue(object.ClassName())
+	return object.ClassName()
+}
+
+// PromiseState gives a promise's state and result, and undefined for any other value.
+func PromiseState(r *realm.Realm, value goja.Value) goja.Value {
+	if !is[*goja.Promise](value) {
+		return goja.Undefined()
+	}
+	promise := value.Export().(*goja.Promise)
+	return r.VM.NewArray(int(promise.State()), promise.Result())
 }
 
 func define(holder *goja.Object, name string, value goja.Value) {

@@ -53,6 +53,9 @@ func Install(r *realm.Realm) {
 	realm.Must(global.Set("global", global))
 	r.Lazy(global, p.console, "console")
 	r.Provide("fetch", func() *goja.Object { return p.part("fetch") })
+	r.Provide("web", func() *goja.Object {
+		return r.Function("part", 1, func(call goja.FunctionCall) goja.Value { return p.part(call.Argument(0).String()) })
+	})
 	r.Provide("events", func() *goja.Object { return p.part("events") })
 	for _, group := range globals {
 		r.Lazy(global, func() *goja.Object { return p.part(group.part) }, group.names...)

@@ -11,6 +11,9 @@ type Callback = (...args: unknown[]) => void;
 const active: Record<number, Handle> = Object.create(null);
 let lastId = 0;
 
+/** For process.nextTick, whose callbacks go before the promise jobs of a timer. */
+export const hooks: { afterCallback?(): void } = {};
+
 function check(callback: unknown, caller: string): Callback {
   if (typeof callback !== "function") throw new TypeError(`${caller} expects a function`);
   return callback as Callback;
@@ -30,6 +33,7 @@ class Handle {
       if (repeat) this.refresh();
       else delete active[this.#id];
       callback.apply(this, args);
+      hooks.afterCallback?.();
     };
     this.refresh();
   }
