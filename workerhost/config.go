@@ -17,13 +17,19 @@ type Config struct {
 	// CacheDir keeps compiled plugins, so that installing an unchanged one runs
 	// none of its code. It may be deleted at any time. The default is no cache.
 	CacheDir string
-	// PrivateDirs are folders that a plugin's fs does not see, even if they lie in its own folder. Nor does it see CacheDir.
+	// PrivateDirs are the application's own. No granted folder may be, hold or lie inside one, and a
+	// plugin's fs does not see one that lies in the plugin's folder. CacheDir counts as one.
 	PrivateDirs []string
 
 	// What plugins reach through ctx. A capability whose part is nil cannot be granted.
 	Drawing   Drawing
 	Toolpaths Toolpaths
 	Storage   Storage
+
+	// Network carries the requests of plugins with a granted host.
+	Network Network
+	// OnAccess, if set, hears of each request and each change of a file, from many goroutines. The plugin waits for it.
+	OnAccess func(AccessUse)
 
 	// OnEvent, if set, is called from the host's goroutines. It should return
 	// soon, because that plugin's answers wait for it. At a crash or a fault it

@@ -37,6 +37,7 @@ var (
 	ErrBegan = errors.New("the call had begun")
 
 	// What the host refuses a plugin is thrown in its code, and keeps its kind if the plugin does not catch it.
+	ErrAccess        = errors.New("access denied")
 	ErrBadKey        = errors.New("invalid storage key")
 	ErrQuotaExceeded = errors.New("the storage quota is used up")
 )
@@ -75,6 +76,7 @@ var refusals = []struct {
 	class, tag string
 }{
 	{ErrCapabilityDenied, "CapabilityError", "CapabilityDenied"},
+	{ErrAccess, wire.AccessClass, wire.AccessTag},
 	{ErrBadKey, "RangeError", "InvalidStorageKey"},
 	{ErrQuotaExceeded, wire.QuotaClass, wire.QuotaTag},
 	{ErrBadValue, "TypeError", "InvalidArgument"},
@@ -84,6 +86,9 @@ var refusals = []struct {
 func refusalOf(err error) *wire.Failure {
 	if err == nil {
 		return nil
+	}
+	if refusal := refusalOfAccess(err); refusal != nil {
+		return refusal
 	}
 	for _, refusal := range refusals {
 		if errors.Is(err, refusal.kind) {

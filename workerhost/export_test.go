@@ -24,7 +24,7 @@ func (p *Plugin) Forge(request json.RawMessage) error {
 	if err := wire.Decode(request, &parsed); err != nil {
 		return err
 	}
-	_, err := p.newRunner().useContext(context.Background(), parsed)
+	_, err := p.newRunner().useContext(context.Background(), nil, parsed)
 	return err
 }
 

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/pluginhost/pluginhost/workerhost/internal/access"
 	"github.com/pluginhost/pluginhost/workerhost/internal/child"
 	"github.com/pluginhost/pluginhost/workerhost/internal/session"
 	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
@@ -25,6 +26,7 @@ type Host struct {
 	limits  Limits
 	command []string
 	cache   cache
+	world   *access.World
 	zone    func() (name string, data []byte)
 	now     func() time.Time // the clock of the rate and crash windows
 
@@ -55,7 +57,7 @@ func New(config Config) (*Host, error) {
 	limits := config.Limits.WithDefaults()
 	return &Host{
 		config: config, limits: limits, command: command, cache: openCache(config.CacheDir, command[0]),
-		zone: sync.OnceValues(localZone), now: time.Now, totalMemory: sync.OnceValue(func() int64 { return totalMemory(config.TotalMemoryMB) }),
+		world: newWorld(config), zone: sync.OnceValues(localZone), now: time.Now, totalMemory: sync.OnceValue(func() int64 { return totalMemory(config.TotalMemoryMB) }),
 		records: map[string]*record{}, sessions: map[*session.Session]struct{}{},
 		retiring: map[*runner]struct{}{}, serving: map[*runner]struct{}{},
 	}, nil
@@ -91,6 +93,7 @@ func (h *Host) Uninstall(ctx context.Context, id string) error {
 		_ = plugin.change(func(current *Plugin) error { // it fails only if another caller was first
 			_ = current.disable(ctx) // a failing cleanup is in the plugin's log, and must not keep it installed
 			plugin.record.uninstalled.Store(true)
+			plugin.RevokeAccess()
 			plugin.record.current.Store(nil)
 			h.cache.remove(id)
 			h.mu.Lock()
@@ -129,6 +132,9 @@ func (h *Host) Close(ctx context.Context) {
 func (h *Host) stopAll() {
 	h.mu.Lock()
 	h.closed = true
+	for _, r := range h.records {
+		r.gate.Set(access.Grant{}) // this closes its connections
+	}
 	sessions := slices.Collect(maps.Keys(h.sessions))
 	h.mu.Unlock()
 	for _, s := range sessions {

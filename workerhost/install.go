@@ -22,6 +22,8 @@ import (
 type Options struct {
 	// Grant is the subset of the manifest's capabilities that the plugin gets. The default is none.
 	Grant []pluginsdk.Capability
+	// Access binds the names in the manifest's access block. The default grants none of them.
+	Access Access
 	// Config is a JSON object, and becomes ctx.config. The default is {}.
 	Config json.RawMessage
 	// OnDemand is for plugins that may never be called: Enable starts no worker,
@@ -67,6 +69,10 @@ func (h *Host) Install(ctx context.Context, dir string, options Options) (*Plugi
 	if err != nil {
 		return nil, err
 	}
+	grant, err := p.prepareGrant(options.Access)
+	if err != nil {
+		return nil, err
+	}
 	began, recipe := time.Now(), p.recipe()
 	p.snapshot = p.ifFilesAreSame(ctx, h.cache.load(p.manifest.ID, p.dir, recipe))
 	proven := p.snapshot != nil
@@ -83,6 +89,7 @@ func (h *Host) Install(ctx context.Context, dir string, options Options) (*Plugi
 	}
 	p.digest = hashOf([]byte(recipe), []byte(p.snapshot.Code))
 	if current := p.record.current.Load(); current != nil && current.digest == p.digest && current.dir == p.dir && current.limits == p.limits && maps.Equal(current.snapshot.Inputs, p.snapshot.Inputs) {
+		grant()
 		return current, nil
 	}
 	if !proven {
@@ -101,6 +108,7 @@ func (h *Host) Install(ctx context.Context, dir string, options Options) (*Plugi
 	}
 	p.record.changing.Lock()
 	defer p.record.changing.Unlock()
+	grant()
 	if err := p.takeOver(ctx); err != nil {
 		return nil, err
 	}
@@ -169,7 +177,7 @@ func compactConfig(config json.RawMessage) (jsontext.Value, error) {
 
 // recipe is a hash of all that shapes a plugin besides its code.
 func (p *Plugin) recipe() string {
-	return hashOf(wire.Encode([]any{p.manifest, p.granted, p.config, p.onDemand, p.limits.MemoryMB, int64(p.limits.LoadTimeout), int64(p.limits.CallTimeout)}))
+	return hashOf(wire.Encode([]any{p.manifest, p.granted, p.origins, p.config, p.onDemand, p.limits.MemoryMB, int64(p.limits.LoadTimeout), int64(p.limits.CallTimeout)}))
 }
 
 // compile runs the compiler in a process that can read the plugin's folder and nothing else.

@@ -25,6 +25,7 @@ type Plugin struct {
 	config   jsontext.Value
 	onDemand bool
 	limits   Limits
+	origins  map[string]string // of its granted hosts, by name
 	snapshot *snapshot
 	digest   string
 
@@ -150,21 +151,28 @@ func (p *Plugin) SetConfig(ctx context.Context, config json.RawMessage) (*Plugin
 	}
 	var next *Plugin
 	err = p.change(func(old *Plugin) error {
-		next = &Plugin{
-			host: old.host, record: old.record, dir: old.dir, manifest: old.manifest,
-			granted: old.granted, onDemand: old.onDemand, limits: old.limits, snapshot: old.snapshot, config: compact,
-		}
-		next.digest = hashOf([]byte(next.recipe()), []byte(next.snapshot.Code))
-		if next.onDemand {
-			// Whether activate works may depend on the config.
-			next.snapshot = &snapshot{Inputs: old.snapshot.Inputs, Files: old.snapshot.Files, Code: old.snapshot.Code, program: old.snapshot.program}
-			if err := next.prove(ctx); err != nil {
-				return err
-			}
-		}
-		return next.takeOver(ctx)
+		next, err = old.remake(ctx, func(next *Plugin) { next.config = compact })
+		return err
 	})
-	if err != nil {
+	return next, err
+}
+
+// remake replaces p with a version of the same code that differs as change says. The caller holds record.changing.
+func (p *Plugin) remake(ctx context.Context, change func(next *Plugin)) (*Plugin, error) {
+	next := &Plugin{
+		host: p.host, record: p.record, dir: p.dir, manifest: p.manifest, granted: p.granted,
+		onDemand: p.onDemand, limits: p.limits, snapshot: p.snapshot, config: p.config, origins: p.origins,
+	}
+	change(next)
+	next.digest = hashOf([]byte(next.recipe()), []byte(next.snapshot.Code))
+	if next.onDemand {
+		// Whether activate works may depend on the change.
+		next.snapshot = &snapshot{Inputs: p.snapshot.Inputs, Files: p.snapshot.Files, Code: p.snapshot.Code, program: p.snapshot.program}
+		if err := next.prove(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if err := next.takeOver(ctx); err != nil {
 		return nil, err
 	}
 	return next, nil

@@ -5,6 +5,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/pluginhost/pluginhost/workerhost/internal/access"
 )
 
 // State is where a plugin is in its life.
@@ -23,6 +25,7 @@ type record struct {
 	host    *Host
 	id      string
 	log     logRing
+	gate    *access.Gate
 	current atomic.Pointer[Plugin]
 	// changing orders enable, disable, uninstall and the swap of versions.
 	changing    sync.Mutex
@@ -42,7 +45,7 @@ func (h *Host) recordFor(id string) *record {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.records[id] == nil {
-		h.records[id] = &record{host: h, id: id, state: Installed, calls: window{span: time.Minute}, crashes: window{span: crashWindow}}
+		h.records[id] = &record{host: h, id: id, gate: h.world.NewGate(id), state: Installed, calls: window{span: time.Minute}, crashes: window{span: crashWindow}}
 	}
 	return h.records[id]
 }

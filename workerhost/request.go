@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/pluginhost/pluginhost/pluginsdk"
+	"github.com/pluginhost/pluginhost/workerhost/internal/access"
 	"github.com/pluginhost/pluginhost/workerhost/internal/session"
 	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
 )
@@ -29,19 +30,47 @@ func (w *runner) Requested(ctx context.Context, call *session.Call, request wire
 		reply, err := w.plugin.readOwnFile(request)
 		return reply, refusalOf(err)
 	}
-	value, err := w.useContext(ctx, request)
+	if strings.HasPrefix(request.Method, wire.AccessPrefix) {
+		reply, err := w.useAccess(ctx, call, request)
+		return reply, refusalOf(err)
+	}
+	value, err := w.useContext(ctx, call, request)
 	return wire.Reply{Value: value}, refusalOf(err)
 }
 
-// useContext answers a method of the plugin's ctx. No answer is undefined.
-func (w *runner) useContext(ctx context.Context, request wire.Request) ([]byte, error) {
+func methodOf(request wire.Request) (wire.Method, error) {
 	i := slices.IndexFunc(wire.Methods, func(method wire.Method) bool { return method.String() == request.Method })
 	if i < 0 || len(request.Arguments) != wire.Methods[i].Arity {
-		return nil, session.ErrProtocol
+		return wire.Method{}, session.ErrProtocol
 	}
-	method, arguments, parts := wire.Methods[i], request.Arguments, &w.plugin.host.config
+	return wire.Methods[i], nil
+}
+
+// readTool names the read tool whose code makes a request, even if its call has ended.
+func (p *Plugin) readTool(call *session.Call, request wire.Request) (id string, found bool) {
+	if call != nil {
+		return call.Tool, call.ReadOnly
+	}
+	for _, tool := range p.manifest.Contributes.AITools {
+		if tool.Entry == request.ToolEntry && tool.Kind != pluginsdk.Write {
+			return tool.ID, true
+		}
+	}
+	return "", false
+}
+
+// useContext answers a method of the plugin's ctx. No answer is undefined.
+func (w *runner) useContext(ctx context.Context, call *session.Call, request wire.Request) ([]byte, error) {
+	method, err := methodOf(request)
+	if err != nil {
+		return nil, err
+	}
+	arguments, parts := request.Arguments, &w.plugin.host.config
 	if err := w.plugin.need(method.Needs); err != nil {
 		return nil, err
+	}
+	if tool, found := w.plugin.readTool(call, request); found && method.Changes {
+		return nil, access.Call{Tool: tool}.AllowChange("use ctx." + method.String())
 	}
 	// A call or a cleanup that Uninstall did not wait for must not bring the storage back.
 	if w.plugin.record.uninstalled.Load() {

@@ -28,6 +28,7 @@ type runner struct {
 	timedOut  atomic.Pointer[<-chan struct{}]
 	// measured is its session, for those that cannot wait for plugin.mu.
 	measured atomic.Pointer[session.Session]
+	bodies   openBodies
 
 	// These are guarded by plugin.mu.
 	session    *session.Session
@@ -158,7 +159,8 @@ func (w *runner) abort(err error) {
 
 func (w *runner) load(ctx context.Context) (loaded wire.Loaded, err error) {
 	p := w.plugin
-	s, err := p.host.startSession(wire.Setup{PluginID: p.manifest.ID, Capabilities: p.granted, Config: p.config, ThrowsAreExpected: p.isTestFile()}, p.limits, w)
+	setup := wire.Setup{PluginID: p.manifest.ID, Capabilities: p.granted, Access: p.accessNames(), Config: p.config, ThrowsAreExpected: p.isTestFile()}
+	s, err := p.host.startSession(setup, p.limits, w)
 	if err != nil {
 		return loaded, err
 	}

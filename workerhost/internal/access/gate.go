@@ -82,6 +82,7 @@ type Gate struct {
 	backlog  backlog
 
 	changing sync.Mutex
+	sets     int
 	current  atomic.Pointer[granted]
 }
 
@@ -109,6 +110,26 @@ func (w *World) NewGate(pluginID string) *Gate {
 func (g *Gate) Set(grant Grant) {
 	g.changing.Lock()
 	defer g.changing.Unlock()
+	g.sets++
+	g.replace(grant)
+}
+
+// Prepare returns a function that replaces the grant, unless Set has been called
+// meanwhile. So a slow install cannot undo a revocation that came after it began.
+func (g *Gate) Prepare(grant Grant) (apply func()) {
+	g.changing.Lock()
+	defer g.changing.Unlock()
+	sets := g.sets
+	return func() {
+		g.changing.Lock()
+		defer g.changing.Unlock()
+		if g.sets == sets {
+			g.replace(grant)
+		}
+	}
+}
+
+func (g *Gate) replace(grant Grant) {
 	old := g.current.Load()
 	next := &granted{Grant: grant, servers: map[Binding]*server{}, folders: map[folderKey]*lease{}}
 	next.mask = sync.OnceValue(func() *mask { return newMask(grant.Secrets) })

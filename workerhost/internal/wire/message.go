@@ -29,6 +29,7 @@ type Setup struct {
 
 	PluginID     string
 	Capabilities []pluginsdk.Capability
+	Access       AccessNames    `json:",omitzero"`
 	Config       jsontext.Value `json:",omitzero"`
 }
 
@@ -178,6 +179,7 @@ type Failure struct {
 	Unstarted bool
 	// Name is the error's class and Tag its _tag.
 	Name, Tag    string
+	Code         string `json:",omitzero"`
 	Stack        string
 	File         string
 	Line, Column int

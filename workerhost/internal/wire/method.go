@@ -14,22 +14,24 @@ type Method struct {
 	Needs         pluginsdk.Capability
 	// Arity is how many arguments reach the host.
 	Arity int
+	// Changes is set for one that a read tool may not use.
+	Changes bool
 }
 
 func (m Method) String() string { return m.Surface + "." + m.Name }
 
 // The methods.
 var (
-	ReadDrawing     = Method{"drawing", "read", pluginsdk.CapDrawingRead, 0}
-	PatchDrawing    = Method{"drawing", "patch", pluginsdk.CapDrawingWrite, 1}
-	ListToolpaths   = Method{"toolpath", "list", pluginsdk.CapToolpathRead, 0}
-	ReadProgram     = Method{"toolpath", "program", pluginsdk.CapToolpathRead, 1}
-	GetItem         = Method{"storage", "get", pluginsdk.CapStorage, 1}
-	SetItem         = Method{"storage", "set", pluginsdk.CapStorage, 2}
-	DeleteItem      = Method{"storage", "delete", pluginsdk.CapStorage, 1}
-	ListKeys        = Method{"storage", "keys", pluginsdk.CapStorage, 0}
-	RegisterCommand = Method{"ui", "registerCommand", pluginsdk.CapUIPanel, 1}
-	RegisterPanel   = Method{"ui", "registerPanel", pluginsdk.CapUIPanel, 1}
+	ReadDrawing     = Method{"drawing", "read", pluginsdk.CapDrawingRead, 0, false}
+	PatchDrawing    = Method{"drawing", "patch", pluginsdk.CapDrawingWrite, 1, true}
+	ListToolpaths   = Method{"toolpath", "list", pluginsdk.CapToolpathRead, 0, false}
+	ReadProgram     = Method{"toolpath", "program", pluginsdk.CapToolpathRead, 1, false}
+	GetItem         = Method{"storage", "get", pluginsdk.CapStorage, 1, false}
+	SetItem         = Method{"storage", "set", pluginsdk.CapStorage, 2, true}
+	DeleteItem      = Method{"storage", "delete", pluginsdk.CapStorage, 1, true}
+	ListKeys        = Method{"storage", "keys", pluginsdk.CapStorage, 0, false}
+	RegisterCommand = Method{"ui", "registerCommand", pluginsdk.CapUIPanel, 1, false}
+	RegisterPanel   = Method{"ui", "registerPanel", pluginsdk.CapUIPanel, 1, false}
 
 	Methods = []Method{ReadDrawing, PatchDrawing, ListToolpaths, ReadProgram, GetItem, SetItem, DeleteItem, ListKeys, RegisterCommand, RegisterPanel}
 )

@@ -21,7 +21,9 @@ const OwnFile = "fs"
 // Request asks the host for something, such as "storage.get".
 type Request struct {
 	// Call is the id of the call whose code asks, or 0.
-	Call      uint32
+	Call uint32
+	// ToolEntry is that call's key of aiTools, if it is a tool's. The host forgets a call that has ended.
+	ToolEntry string `json:",omitzero"`
 	Method    string
 	Arguments []jsontext.Value
 	// Data crosses as it is.

@@ -40,7 +40,7 @@ func (w *worker) pluginContext() *goja.Object {
 			define(ctx, method.Surface, vm.NewObject())
 		}
 		define(ctx.Get(method.Surface).(*goja.Object), method.Name, vm.ToValue(func(call goja.FunctionCall) goja.Value {
-			reply := w.request(method, call)
+			reply := w.request("", method, call)
 			if method == wire.RegisterCommand && isFunction(call.Argument(1)) {
 				w.handlers[property(call.Argument(0), "id").String()] = call.Argument(1)
 			}
@@ -52,8 +52,8 @@ func (w *worker) pluginContext() *goja.Object {
 }
 
 // request blocks until the host answers, and throws what the host refuses.
-func (w *worker) request(method wire.Method, call goja.FunctionCall) goja.Value {
-	request := wire.Request{Method: method.String()}
+func (w *worker) request(prefix string, method wire.Method, call goja.FunctionCall) goja.Value {
+	request := wire.Request{Method: prefix + method.String()}
 	room := wire.MaxRequestArguments
 	for i := range method.Arity {
 		argument, err := w.realm.JSON.Encode(nil, call.Argument(i), room)
@@ -63,9 +63,9 @@ func (w *worker) request(method wire.Method, call goja.FunctionCall) goja.Value 
 		case errors.Is(err, pluginsdk.ErrValueTooLarge) && method == wire.SetItem:
 			panic(w.newError(wire.Failure{Name: wire.QuotaClass, Tag: wire.QuotaTag, Message: "the value is more than a plugin may store"}))
 		case errors.Is(err, pluginsdk.ErrValueTooLarge):
-			w.realm.Throw("RangeError", request.Method+": an argument is too large")
+			w.realm.Throw("RangeError", method.String()+": an argument is too large")
 		case err != nil:
-			w.realm.Throw("TypeError", request.Method+": "+w.valueFailure("an argument", err).Message)
+			w.realm.Throw("TypeError", method.String()+": "+w.valueFailure("an argument", err).Message)
 		}
 		room -= len(argument)
 		request.Arguments = append(request.Arguments, jsontext.Value(argument))

@@ -36,6 +36,7 @@ func Run() {
 	showInListings(setup.PluginID)
 
 	w.setup, w.watchdog.memoryLimit = setup, uint64(setup.MemoryLimit)
+	w.installAccess()
 	go w.link.receive(input)
 	w.loop()
 }

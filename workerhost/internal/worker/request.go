@@ -34,7 +34,9 @@ type openRequest struct {
 // address gives a request its call, and returns its id and its payload.
 func (w *worker) address(request wire.Request) (id uint32, parts [][]byte, size int) {
 	if c := w.running(); c != nil {
-		request.Call = c.id
+		if request.Call = c.id; c.Op == wire.OpTool {
+			request.ToolEntry = c.Name
+		}
 	}
 	parts = request.Parts()
 	if size = len(parts[0]) + len(parts[1]); size > wire.MaxRequest {
@@ -137,6 +139,9 @@ func (w *worker) newError(failure wire.Failure) *goja.Object {
 	}
 	if failure.Tag != "" {
 		define(thrown, "_tag", vm.ToValue(failure.Tag))
+	}
+	if failure.Code != "" {
+		define(thrown, "code", vm.ToValue(failure.Code))
 	}
 	return thrown
 }
