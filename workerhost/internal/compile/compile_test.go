@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/pluginhost/pluginhost/internal/archive/archivetest"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/workerhost/internal/compile"
 	"github.com/pluginhost/pluginhost/workerhost/internal/compile/resolve"
@@ -92,7 +93,6 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"UTF-8 with a mark": unicode.UTF8BOM,
 		"UTF-16LE":          unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
 		"UTF-16BE":          unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
-		"Windows-1252":      charmap.Windows1252,
 	} {
 		for _, archive := range []string{"files", "packages", "tsconfig"} {
 			t.Run(name+"/"+archive, func(t *testing.T) {
@@ -103,6 +103,31 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 				})
 				expect(t, "result", jstest.Load(t, filepath.Join(dir, "index.ts")).Call(t, "run"), want["result"])
 			})
+		}
+	}
+}
+
+func TestOtherEncodingsAreRefusedByName(t *testing.T) {
+	cutter, err := charmap.Windows1251.NewEncoder().String("Фреза")
+	check(t, err)
+	for _, c := range []struct{ file, content, place string }{
+		{"lib/tool.ts", "\nexport default \"%s\"", "lib/tool.ts:2:17"},
+		{"tool.js", "export default { %s: 1 }", "tool.js:1:18"},
+		{"tool.json", `["%s"]`, "tool.json:1:3"},
+		{"tool.jsonc", `["%s"]`, "tool.jsonc:1:3"},
+		{"tool.txt", "%s", "tool.txt:1:1"},
+		{"node_modules/dep/index.js", "export default /%s/", "node_modules/dep/index.js:1:17"},
+		// These change no value.
+		{"tool.ts", "// %s\nexport default 1 /*! %[1]s */", ""},
+		{"node_modules/dep/index.js", "/* %s */ module.exports = 1", ""},
+	} {
+		dir := archivetest.Files{
+			"index.js": `export { default } from "./` + c.file + `"`, c.file: fmt.Sprintf(c.content, cutter),
+			"package.json": `{"author": "` + cutter + `"}`, "node_modules/dep/package.json": `{"author": "` + cutter + `"}`,
+		}.Write(t, t.TempDir())
+		_, err := compile.Build(compile.Request{Dir: dir, Entry: "index.js"})
+		if c.place == "" && err != nil || c.place != "" && !strings.HasPrefix(fmt.Sprint(err), c.place+": the text is not UTF-8") {
+			t.Errorf("%s: got %v, want the place %q", c.file, err, c.place)
 		}
 	}
 }

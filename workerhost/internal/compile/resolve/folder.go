@@ -16,11 +16,6 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
-
-	"github.com/pluginhost/pluginhost/internal/jsonfile"
 )
 
 // MaxFileSize bounds each source file.
@@ -137,24 +132,6 @@ func withoutPath(err error) error {
 		return located.Err
 	}
 	return err
-}
-
-// ReadText returns a file as UTF-8 with no byte order mark. It also takes
-// UTF-16, and reads bytes that are not UTF-8 as Windows-1252.
-func (f *Folder) ReadText(name string) ([]byte, error) {
-	data, err := f.Read(name)
-	if data = jsonfile.UTF8(data); err != nil || utf8.Valid(data) {
-		return data, err
-	}
-	text := make([]byte, 0, len(data))
-	for len(data) > 0 {
-		char, size := utf8.DecodeRune(data)
-		if char == utf8.RuneError && size == 1 {
-			char = charmap.Windows1252.DecodeByte(data[0])
-		}
-		text, data = utf8.AppendRune(text, char), data[size:]
-	}
-	return text, nil
 }
 
 // Inputs maps each file that was read to the hex SHA-256 of its bytes. A file

@@ -30,7 +30,11 @@ type packageJSON struct {
 // ReadJSON returns a file that may have comments and trailing commas as plain
 // JSON. A syntax error is pluginsdk.Problems.
 func (f *Folder) ReadJSON(name string) (jsontext.Value, error) {
-	data, err := f.ReadText(name)
+	return readJSON(name, f.ReadText)
+}
+
+func readJSON(name string, read func(name string) ([]byte, error)) (jsontext.Value, error) {
+	data, err := read(name)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +51,7 @@ func (f *Folder) ReadJSON(name string) (jsontext.Value, error) {
 }
 
 func (f *Folder) decode(name string, v any) error {
-	data, err := f.ReadJSON(name)
+	data, err := readJSON(name, f.readSettings)
 	if err != nil {
 		return err
 	}
