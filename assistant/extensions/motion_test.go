@@ -7,6 +7,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/pluginhost/pluginhost/pluginsdk"
 )
 
 // outlastAChange returns once the watcher has acted on all that came before, since it then loads a plugin that is listed last.
@@ -93,5 +95,26 @@ func TestABriefAbsenceChangesNothing(t *testing.T) {
 			s.must(os.RemoveAll(s.path(name)))
 			s.comesToGive(id, afterDeletion)
 		})
+	}
+}
+
+func TestFilesThatAPluginReadsAreFollowed(t *testing.T) {
+	s := newSite(t)
+	const id = "com.reads"
+	s.drop(id, "lists its folder", func(m *pluginsdk.Manifest) { m.Platform = pluginsdk.PlatformNode })
+	s.save(id+"/tables/a.csv", []byte("1"))
+	s.save(id+"/build.log", nil)
+	s.list(id)
+	s.start(true)
+	s.save(id+"/tables/b.csv", []byte("2"))
+	s.comesToGive(id, `["1","2"]`)
+	s.save(id+"/tables/a.csv", []byte("3"))
+	s.comesToGive(id, `["3","2"]`)
+
+	s.outlastAChange(id)
+	version := s.Version(id)
+	s.save(id+"/build.log", []byte("a line"))
+	if s.outlastAChange(id); s.Version(id) != version {
+		t.Error("a log reset the plugin")
 	}
 }

@@ -47,7 +47,7 @@ func inMotion(dir string, waited time.Duration) bool {
 	}
 	recent, count := time.Now().Add(-motionWindow), 0
 	return anyIn(dir, func(path string, isDir, inPackage bool) bool {
-		counts := !isDir && filepath.Ext(path) != ".log" && (inPackage || locked || waited < longestMotion)
+		counts := !isDir && !IsScratch(path) && (inPackage || locked || waited < longestMotion)
 		if counts && changedSince(path, recent) {
 			count++
 		}

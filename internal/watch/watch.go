@@ -117,7 +117,7 @@ func (w *Watcher) Inputs(key string, names ...string) {
 	})
 }
 
-// AnyFile makes the files of the Source that are not code matter too.
+// AnyFile makes the files of the Source that are not code matter too, but for logs and editors' own files.
 func (w *Watcher) AnyFile(key string) {
 	w.update(key, func(s *subject) { s.anyFile = true })
 }
@@ -197,11 +197,11 @@ func childrenOf(dir string) (paths []string) {
 // matters leaves out editors' own files, and logs, which would cause a reload for each line.
 func (s *subject) matters(path string) bool {
 	switch name := filepath.Base(path); {
-	case s.files[path], s.folders[path], s.anyFile:
+	case s.files[path], s.folders[path]:
 		return true
-	case isHidden(name):
+	case isHidden(name), IsScratch(name):
 		return false
-	case isCode(name):
+	case s.anyFile, isCode(name):
 		return true
 	}
 	info, err := os.Stat(path)
@@ -209,6 +209,11 @@ func (s *subject) matters(path string) bool {
 }
 
 func isHidden(name string) bool { return strings.HasPrefix(name, ".") }
+
+// IsScratch reports whether a file is a log, or an editor's backup.
+func IsScratch(name string) bool {
+	return strings.HasSuffix(name, ".log") || strings.HasSuffix(name, "~") || strings.HasSuffix(name, "#")
+}
 
 func isCode(name string) bool {
 	switch filepath.Ext(name) {

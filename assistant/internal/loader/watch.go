@@ -67,10 +67,16 @@ func (l *Loader) watchInputs(a *attempt, options *workerhost.Options, installed 
 		return
 	}
 	l.watcher.Inputs(a.id, options.Manifest.Entry) // it may be in a hidden folder
-	checkReceipt := options.Verify
+	checkReceipt, compiled := options.Verify, false
 	options.Verify = func(inputs map[string]string) error {
 		names := append(slices.Collect(maps.Keys(inputs)), pluginsdk.ManifestFile)
-		l.watcher.Inputs(a.id, names...)
+		if compiled { // a second call has all the files that it can read through fs
+			l.watcher.AnyFile(a.id)
+			names = slices.DeleteFunc(names, watch.IsScratch)
+		} else {
+			l.watcher.Inputs(a.id, names...)
+		}
+		compiled = true
 		if installed {
 			return checkReceipt(inputs)
 		}

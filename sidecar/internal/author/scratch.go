@@ -63,8 +63,14 @@ func (p *Project) install(ctx context.Context, config workerhost.Config, options
 			return nil, nil, err
 		}
 	}
+	compiled := false
 	options.Verify = func(inputs map[string]string) error {
-		p.watcher.Inputs(p.Dir, slices.Collect(maps.Keys(inputs))...)
+		if compiled { // a second call has all the files that it can read through fs
+			p.watcher.AnyFile(p.Dir)
+		} else {
+			p.watcher.Inputs(p.Dir, slices.Collect(maps.Keys(inputs))...)
+		}
+		compiled = true
 		return nil
 	}
 	if host, err = p.newHost(id, config, pluginsdk.HasCapability(options.Grant, pluginsdk.CapStorage)); err != nil {
