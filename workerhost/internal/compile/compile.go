@@ -97,7 +97,7 @@ func build(request Request, folder *resolve.Folder) (*Bundle, error) {
 		if !request.Node {
 			hideRequire(code)
 		}
-		bundle := &Bundle{Code: FixHelpers(string(code)), SourceMap: sourceMap, Inputs: folder.Inputs()}
+		bundle := &Bundle{Code: withHelpers(string(code)), SourceMap: sourceMap, Inputs: folder.Inputs()}
 		if request.Node {
 			bundle.ReadsFiles, bundle.Code = mayReadFiles(code), linkNode(bundle.Code)
 		}
@@ -106,18 +106,24 @@ func build(request Request, folder *resolve.Folder) (*Bundle, error) {
 	}
 }
 
-func (s *sources) bundle(options api.BuildOptions) (code, sourceMap []byte, err error) {
+func (s *sources) bundle(options api.BuildOptions) (code, mapText []byte, err error) {
 	// The first plugin to answer an import wins: modules that the host supplies go before the folder's.
 	options.Plugins = []api.Plugin{supplied(), s.plugin()}
+	options.LogOverride = reportedWarnings
 	result := api.Build(options)
-	for i := 0; i < maxRebuilds && s.noteComputedImports(result.Errors); i++ {
+	for i := 0; i < maxRebuilds && s.noteRewrites(result); i++ {
 		result = api.Build(options)
 	}
 	if len(result.Errors) > 0 {
 		return nil, nil, s.problems(result.Errors)
 	}
-	sourceMap, err = forGoja(result.OutputFiles[0].Contents)
-	return result.OutputFiles[1].Contents, sourceMap, err
+	var m sourceMap
+	if err := json.Unmarshal(result.OutputFiles[0].Contents, &m); err != nil {
+		return nil, nil, err
+	}
+	code = restore(result.OutputFiles[1].Contents, &m, &s.declared)
+	mapText, err = forGoja(m)
+	return code, mapText, err
 }
 
 // importMeta is what all modules share without the Node platform.

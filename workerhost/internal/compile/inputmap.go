@@ -29,7 +29,7 @@ func (s *sources) withOwnMapComment(name string, source []byte, written int) []b
 	address := noMap
 	_, target, _ := strings.Cut(string(bytes.TrimSpace(source[at:written])), "=")
 	if !resolve.InPackage(name) && !strings.ContainsAny(target, "\r\n") {
-		if text, ok := s.inputMap(name, target); ok {
+		if text, ok := s.inputMap(name, target, source); ok {
 			address = "data:application/json;base64," + base64.StdEncoding.EncodeToString(text)
 		}
 	}
@@ -37,7 +37,7 @@ func (s *sources) withOwnMapComment(name string, source []byte, written int) []b
 }
 
 // inputMap returns the map that a file names, with sources that stay inside the folder.
-func (s *sources) inputMap(name, target string) (text []byte, ok bool) {
+func (s *sources) inputMap(name, target string, built []byte) (text []byte, ok bool) {
 	var err error
 	mapDir := path.Dir(name)
 	if _, encoded, inline := strings.Cut(target, ";base64,"); inline {
@@ -53,13 +53,16 @@ func (s *sources) inputMap(name, target string) (text []byte, ok bool) {
 	}
 	// esbuild takes an inline map's sources to be URLs relative to the file.
 	toFolder := strings.Repeat("../", strings.Count(name, "/"))
+	names := make([]string, len(found.Sources))
 	for i, source := range found.Sources {
 		if _, rest, hasScheme := strings.Cut(source, "://"); hasScheme {
 			source = rest
 		}
 		inside := path.Join("/", mapDir, strings.NewReplacer(`\`, "/", ":", "").Replace(source))
 		found.Sources[i] = toFolder + (&url.URL{Path: inside[1:]}).EscapedPath()
+		names[i] = inside[1:]
 	}
+	s.declared.notePrebuilt(built, &found, names)
 	text, err = json.Marshal(found)
 	return text, err == nil
 }

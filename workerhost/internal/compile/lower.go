@@ -4,7 +4,6 @@ import (
 	"bytes"
 	_ "embed"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -17,6 +16,20 @@ var Unsupported = map[string]bool{
 
 //go:embed helpers.js
 var helpers string
+
+//go:embed finishing.js
+var finishing string
+
+// These give the objects that the two files make.
+const helperCall, finishingCall = "__sidecarHelpers()", "__sidecarFinishing()"
+
+// withHelpers is FixHelpers for a plugin, whose lowering package syntax goes on to finish.
+func withHelpers(code string) string {
+	if code = FixHelpers(code); strings.Contains(code, finishingCall) || strings.Contains(code, helperCall+".__asyncGenerator") {
+		return code + finishing
+	}
+	return code
+}
 
 // FixHelpers swaps esbuild's faulty helpers for ours, in a bundle that is not
 // minified. It moves no line of the sources, so their source map still holds.
@@ -31,30 +44,7 @@ func FixHelpers(code string) string {
 	if !helper.MatchString(head) {
 		return code
 	}
-	return helper.ReplaceAllString(head, "${0}true ? __sidecarHelpers().$1 : ") + keepSuper(code[len(head):]) + helpers
-}
-
-// keepSuper mends async generator methods that use super. esbuild moves their body
-// into a plain function, where super is an error. This makes that function a
-// method of an object whose prototype forwards to the real super.
-func keepSuper(code string) string {
-	const forwarder = `{ __proto__: new Proxy({}, { get: (_, k) => super[k], set: (_, k, v) => (super[k] = v, true) }), *body(`
-	usesSuper := func(text string) bool { return strings.Contains(text, "super.") || strings.Contains(text, "super[") }
-	if !strings.Contains(code, "return __asyncGenerator") || !usesSuper(code) {
-		return code
-	}
-	lines, plainFunction := strings.Split(code, "\n"), regexp.MustCompile(`\bfunction\b`)
-	for i := 1; i < len(lines); i++ {
-		indent, _, opens := strings.Cut(lines[i], "return __asyncGenerator")
-		if !opens || strings.TrimSpace(indent) != "" || plainFunction.MatchString(lines[i-1]) {
-			continue
-		}
-		if length := slices.Index(lines[i:], indent+"});"); length > 0 && slices.ContainsFunc(lines[i:i+length], usesSuper) {
-			lines[i] = strings.Replace(lines[i], "function* (", forwarder, 1)
-			lines[i+length] = indent + "} }.body);"
-		}
-	}
-	return strings.Join(lines, "\n")
+	return helper.ReplaceAllString(head, "${0}true ? "+helperCall+".$1 : ") + code[len(head):] + helpers
 }
 
 // hideRequire makes "typeof require" undefined outside CommonJS modules, where

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -30,13 +31,26 @@ const (
 	sourceColumn
 )
 
+// segments yields each position that names a source, with its line of the output.
+func (m *sourceMap) segments() iter.Seq2[int, segment] {
+	return func(yield func(int, segment) bool) {
+		var at segment
+		number := 0
+		for line := range strings.SplitSeq(m.Mappings, ";") {
+			at[outputColumn] = 0
+			for encoded := range strings.SplitSeq(line, ",") {
+				if at.advance(encoded) && !yield(number, at) {
+					return
+				}
+			}
+			number++
+		}
+	}
+}
+
 // forGoja rewrites one of esbuild's source maps. Columns come to count from 1, as
 // goja takes them to. A large map keeps, of each line, only where a source line starts.
-func forGoja(text []byte) ([]byte, error) {
-	var m sourceMap
-	if err := json.Unmarshal(text, &m); err != nil {
-		return nil, err
-	}
+func forGoja(m sourceMap) ([]byte, error) {
 	var out []byte
 	keepAll := len(m.Mappings) <= maxFullMappings
 	at, written := segment{sourceColumn: 1}, segment{}

@@ -25,7 +25,8 @@ type sources struct {
 	folder   *resolve.Folder
 	entry    string
 	tables   *tables
-	computed []computedImport
+	rewrites []rewrite
+	declared declarations
 	offered  sync.Map // a source's name → the code of its offers
 }
 
@@ -119,7 +120,7 @@ func (s *sources) load(args api.OnLoadArgs) api.OnLoadResult {
 	if loader != api.LoaderText {
 		data = s.tables.lift(name, data, loader == api.LoaderJSON)
 	}
-	data = s.rewriteComputedImports(name, data)
+	data = s.applyRewrites(name, data)
 	if loader != api.LoaderJSON && loader != api.LoaderText {
 		written := len(data)
 		if s.folder.Node {
@@ -127,7 +128,9 @@ func (s *sources) load(args api.OnLoadArgs) api.OnLoadResult {
 		}
 		data = s.withOwnMapComment(name, data, written)
 	}
-	return api.OnLoadResult{Contents: new(string(data)), Loader: loader, ResolveDir: nowhere(args.Path)}
+	text := string(data)
+	s.declared.texts.Store(name, text)
+	return api.OnLoadResult{Contents: &text, Loader: loader, ResolveDir: nowhere(args.Path)}
 }
 
 // unloadable fails the build for an import statement, and any other import when it runs.

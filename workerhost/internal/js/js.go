@@ -4,6 +4,7 @@ package js
 import (
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/es"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/intl"
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/layout"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/mathfn"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/node"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
@@ -15,15 +16,17 @@ import (
 // New returns a realm with every global that a plugin may use.
 func New(hooks realm.Hooks) *realm.Realm {
 	r := realm.New(hooks)
+	realm.Must(layout.Check(r.VM))
 
 	// The language: built-ins that goja lacks or gets wrong.
-	es.Install(r)
+	proxies := es.Install(r)
+	installFunctionClasses(r, proxies)
 	mathfn.Install(r)
 	installDisposeSymbols(r)
 	installCaptureStackTrace(r)
 
 	// Regular expressions.
-	regex.Install(r)
+	regex.Install(r, proxies)
 
 	// The web platform.
 	web.Install(r)

@@ -11,9 +11,7 @@ import (
 	"github.com/dop251/goja/parser"
 	"github.com/go-sourcemap/sourcemap"
 
-	"github.com/pluginhost/pluginhost/workerhost/internal/js/mathfn"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
-	"github.com/pluginhost/pluginhost/workerhost/internal/js/regex"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/syntax"
 )
 
@@ -73,13 +71,14 @@ func (m *Module) compile() (*goja.Program, []goja.Value, error) {
 		}
 		return nil, nil, err
 	}
-	tree.File.SetSourceMap(origins)
 	wrapper := wrapperOf(tree)
 	if wrapper == nil {
 		return nil, nil, errDamaged
 	}
-	lifted := []goja.Value{tables, regex.LiftLiterals(m.realm, wrapper), mathfn.LiftPowers(m.realm, wrapper), syntax.LiftInstanceOf(m.realm.VM, wrapper)}
-	syntax.Mend(wrapper)
+	syntax.GuardLazyModules(wrapper, tree.File)
+	tree.File.SetSourceMap(origins)
+	syntax.FinishLowering(wrapper)
+	lifted := append([]goja.Value{tables}, repair(m.realm, wrapper)...)
 	program, err := goja.CompileAST(tree, false)
 	return program, lifted, err
 }

@@ -60,9 +60,8 @@ func (w *wallTime) set(first int, args []goja.Value) {
 }
 
 // installDate takes over the two things that Date must not leave to goja: reading text, and finding the moment of a local time.
-func installDate(r *realm.Realm) {
-	global := r.VM.GlobalObject()
-	date := member(global, "Date")
+func installDate(r *realm.Realm, proxies *Proxies) {
+	date := member(r.VM.GlobalObject(), "Date")
 	prototype := member(date, "prototype")
 
 	replace(r, date, "parse", 1, func(call goja.FunctionCall) goja.Value {
@@ -93,9 +92,13 @@ func installDate(r *realm.Realm) {
 		})
 	}
 
-	// A constructor written in Go could not also answer Date() with a string.
+	// Local mean time has seconds, which Bun drops here.
+	wrap(r, prototype, "getTimezoneOffset", func(offset native, call goja.FunctionCall) goja.Value {
+		return r.VM.ToValue(math.Trunc(offset(call).ToFloat()) + 0)
+	})
+
 	construct, _ := goja.AssertConstructor(date)
-	wrapped := r.VM.ToValue(r.VM.NewProxy(date, &goja.ProxyTrapConfig{
+	proxies.StandIn(date, goja.ProxyTrapConfig{
 		Construct: func(_ *goja.Object, args []goja.Value, newTarget *goja.Object) *goja.Object {
 			if len(args) > 1 {
 				w := wallTime{0, 0, 1}
@@ -111,16 +114,5 @@ func installDate(r *realm.Realm) {
 			realm.Must(err)
 			return made
 		},
-	}))
-	realm.Must(prototype.Set("constructor", wrapped))
-	realm.Must(global.Set("Date", wrapped))
-
-	// goja refuses a proxy on the right of instanceof. Subclasses inherit this method.
-	hasInstance := date.GetSymbol(goja.SymHasInstance).Export().(native)
-	realm.Must(date.DefineDataPropertySymbol(goja.SymHasInstance, r.VM.ToValue(func(call goja.FunctionCall) goja.Value {
-		if call.This == wrapped {
-			call.This = date
-		}
-		return hasInstance(call)
-	}), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	})
 }

@@ -45,14 +45,14 @@ func installEquality(r *realm.Realm) {
 // installIncludes also finds undefined in a hole, which goja misses after map or a change of length.
 func installIncludes(r *realm.Realm) {
 	prototype := member(member(r.VM.GlobalObject(), "Array"), "prototype")
-	indexOf, from := builtIn(prototype, "indexOf"), builtIn(member(r.VM.GlobalObject(), "Array"), "from")
+	indexOf := builtIn(prototype, "indexOf")
 	wrap(r, prototype, "includes", func(includes native, call goja.FunctionCall) goja.Value {
 		switch wanted := call.Argument(0); {
 		case !isArray(call.This):
 		case goja.IsNumber(wanted) && !goja.IsNaN(wanted):
 			return r.VM.ToValue(indexOf(call).ToInteger() >= 0)
 		case goja.IsUndefined(wanted):
-			call.This = from(goja.FunctionCall{This: goja.Undefined(), Arguments: []goja.Value{call.This}})
+			call.This = filled(r.VM, call.This)
 		}
 		return includes(call)
 	})

@@ -17,7 +17,7 @@ var scripts embed.FS
 type native = func(goja.FunctionCall) goja.Value
 
 // Install must run before any plugin code, because it keeps goja's own functions for later.
-func Install(r *realm.Realm) {
+func Install(r *realm.Realm) *Proxies {
 	global := r.VM.GlobalObject()
 	lazy := func(holder *goja.Object, part string, names ...string) {
 		r.Lazy(holder, func() *goja.Object { return load(r, part, nil) }, names...)
@@ -36,7 +36,12 @@ func Install(r *realm.Realm) {
 	installParseInt(r)
 	installJSONParse(r)
 	installJSONStringify(r)
-	installDate(r)
+	installHoles(r)
+	installLongStrings(r)
+	proxies := installProxies(r)
+	installNumber(r, proxies)
+	installDate(r, proxies)
+	return proxies
 }
 
 func load(r *realm.Realm, part string, natives any) *goja.Object {

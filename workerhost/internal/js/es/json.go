@@ -21,11 +21,11 @@ import (
 // surrogates, and gives a reviver no source text.
 func installJSONParse(r *realm.Realm) {
 	json := member(r.VM.GlobalObject(), "JSON")
-	wrap(r, json, "parse", func(parseDeep native, call goja.FunctionCall) goja.Value {
-		data := jsonBytes(call.Argument(0))
+	wrap(r, json, "parse", func(gojaParse native, call goja.FunctionCall) goja.Value {
+		data := EscapedText(call.Argument(0))
 		values, err := r.JSON.Decode(data)
 		if errors.Is(err, pluginsdk.ErrValueTooDeep) {
-			return parseDeep(call)
+			values, err = []goja.Value{parseDeep(r, gojaParse, data)}, nil
 		}
 		if err != nil || len(values) != 1 {
 			r.Throw("SyntaxError", "JSON Parse error: "+jsonProblem(err, len(values)))
@@ -34,11 +34,38 @@ func installJSONParse(r *realm.Realm) {
 		if revive == nil {
 			return values[0]
 		}
+		if len(data) > deepestSource && !jsontext.Value(data).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
+			r.Throw("RangeError", "JSON.parse cannot use a reviver on a value that nests this deep")
+		}
 		root := r.VM.NewObject()
 		put(root, "", values[0])
 		tokens := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 		return reviver{r.VM, revive}.walk(root, "", readSource(tokens, values[0]))
 	})
+}
+
+// deepestSource is how many levels jsontext reads.
+const deepestSource = 10_000
+
+// parseDeep leaves to goja what is too deep for our decoder, unless goja would lose a lone surrogate.
+func parseDeep(r *realm.Realm, gojaParse native, data []byte) goja.Value {
+	value := gojaParse(goja.FunctionCall{Arguments: []goja.Value{r.VM.ToValue(string(data))}})
+	for rest := data; ; {
+		start := bytes.IndexByte(rest, '"')
+		if start < 0 {
+			return value
+		}
+		end := start + 1
+		for ; rest[end] != '"'; end++ {
+			if rest[end] == '\\' {
+				end++
+			}
+		}
+		if !jsontext.Value(rest[start : end+1]).IsValid() {
+			r.Throw("RangeError", fmt.Sprintf("JSON.parse cannot keep a lone surrogate in a value of more than %d levels", pluginsdk.MaxValueDepth))
+		}
+		rest = rest[end+1:]
+	}
 }
 
 // installJSONStringify corrects two indents: goja garbles text beyond ASCII, and ignores Infinity.
@@ -64,8 +91,8 @@ func installJSONStringify(r *realm.Realm) {
 	})
 }
 
-// jsonBytes converts to UTF-8, with an escape for each lone surrogate.
-func jsonBytes(value goja.Value) []byte {
+// EscapedText converts to UTF-8, with an escape for each lone surrogate.
+func EscapedText(value goja.Value) []byte {
 	converted := value.String()
 	text, isString := value.(goja.String)
 	if !isString || !strings.Contains(converted, string(utf8.RuneError)) {
@@ -128,10 +155,7 @@ type reviver struct {
 }
 
 func (r reviver) walk(holder *goja.Object, name string, from source) goja.Value {
-	value := holder.Get(name)
-	if value == nil {
-		value = goja.Undefined()
-	}
+	value := orUndefined(holder.Get(name))
 	if from.value == nil || !from.value.SameAs(value) { // the reviver has put something else here
 		from = source{}
 	}

@@ -16,12 +16,9 @@ func installShift(r *realm.Realm) {
 		// A proxy or a subclass could tell the two apart.
 		array, ok := call.This.(*goja.Object)
 		if !ok || !isArray(array) || array.Prototype() != prototype || array.Get("length").ToInteger() < long {
-			return shift(call)
+			return orUndefined(shift(call)) // see installHoles
 		}
 		removed := splice(goja.FunctionCall{This: array, Arguments: []goja.Value{r.VM.ToValue(0), r.VM.ToValue(1)}})
-		if first := removed.(*goja.Object).Get("0"); first != nil {
-			return first
-		}
-		return goja.Undefined()
+		return orUndefined(removed.(*goja.Object).Get("0"))
 	})
 }

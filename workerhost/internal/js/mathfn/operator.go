@@ -15,19 +15,26 @@ import (
 // parameter, so that it agrees with Math.pow. It returns the argument to pass for that.
 func LiftPowers(r *realm.Realm, function *ast.FunctionLiteral) goja.Value {
 	power := syntax.AddParameter(function, "power of")
-	syntax.Walk(function, " **", func(node any) (ast.Expression, bool) {
+	declared := false
+	syntax.Walk(function, func(node any) (ast.Node, bool) {
 		switch node := node.(type) {
 		case *ast.BinaryExpression:
 			if node.Operator == token.EXPONENT && !isSmallInteger(node.Right) {
-				return power(node, node.Left, node.Right), true
+				return power.Call(node.Idx0(), node.Left, node.Right), true
 			}
 		case *ast.AssignExpression:
-			if node.Operator == token.EXPONENT && isPlainTarget(node.Left) {
-				node.Operator, node.Right = token.ASSIGN, power(node, node.Left, node.Right)
+			if node.Operator != token.EXPONENT || isSmallInteger(node.Right) {
+				break
 			}
+			steps, target := evaluateOnce(node.Left)
+			declared = declared || steps != nil
+			return &ast.SequenceExpression{Sequence: append(steps, syntax.Assign(target, power.Call(node.Idx0(), target, node.Right)))}, true
 		}
 		return nil, true
 	})
+	if declared {
+		function.DeclarationList = append(function.DeclarationList, &ast.VariableDeclaration{List: []*ast.Binding{{Target: operands.At(function.Function)}}})
+	}
 	return r.VM.ToValue(func(call goja.FunctionCall) goja.Value {
 		base, exponent := call.Argument(0), call.Argument(1)
 		if !goja.IsBigInt(base) || !goja.IsBigInt(exponent) {
@@ -51,17 +58,29 @@ func isSmallInteger(node ast.Expression) bool {
 	return whole && value <= 3
 }
 
-// isPlainTarget reports whether an assignment's target may be evaluated twice.
-func isPlainTarget(node ast.Expression) bool {
-	switch node := node.(type) {
-	case *ast.Identifier, *ast.ThisExpression, *ast.NumberLiteral:
-		return true
-	case *ast.DotExpression:
-		return isPlainTarget(node.Left)
-	case *ast.PrivateDotExpression:
-		return isPlainTarget(node.Left)
-	case *ast.BracketExpression:
-		return isPlainTarget(node.Left) && isPlainTarget(node.Member)
+// operands holds the object and the key of a **=. One is enough, as it is read before any other code runs.
+const operands syntax.Name = "power operands"
+
+// evaluateOnce splits an assignment's target into the steps that may have effects, and a target that can be used twice.
+func evaluateOnce(target ast.Expression) (steps []ast.Expression, again ast.Expression) {
+	at := target.Idx0()
+	held := &ast.ArrayLiteral{LeftBracket: at}
+	hold := func(value ast.Expression) ast.Expression {
+		switch value.(type) {
+		case *ast.SuperExpression, *ast.ThisExpression:
+			return value
+		}
+		held.Value = append(held.Value, value)
+		steps = []ast.Expression{syntax.Assign(operands.At(at), held)}
+		return &ast.BracketExpression{Left: operands.At(at), Member: &ast.NumberLiteral{Idx: at, Value: int64(len(held.Value) - 1)}, LeftBracket: at}
 	}
-	return false
+	switch target := target.(type) {
+	case *ast.DotExpression:
+		target.Left = hold(target.Left)
+	case *ast.PrivateDotExpression:
+		target.Left = hold(target.Left)
+	case *ast.BracketExpression:
+		target.Left, target.Member = hold(target.Left), hold(target.Member)
+	}
+	return steps, target
 }

@@ -1,11 +1,14 @@
 package regex
 
 import (
+	"fmt"
 	"strings"
+	"unicode/utf16"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
 
+	"github.com/pluginhost/pluginhost/internal/jsregexp"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/syntax"
 )
@@ -22,7 +25,7 @@ func LiftLiterals(r *realm.Realm, function *ast.FunctionLiteral) goja.Value {
 	var literals []literal
 	evaluate := syntax.AddParameter(function, "regular expression")
 	var consumed ast.Expression
-	syntax.Walk(function, "/", func(node any) (ast.Expression, bool) {
+	syntax.Walk(function, func(node any) (ast.Node, bool) {
 		if member, ok := node.(*ast.DotExpression); ok && (member.Identifier.Name == "test" || member.Identifier.Name == "exec") {
 			consumed = member.Left
 		}
@@ -34,7 +37,7 @@ func LiftLiterals(r *realm.Realm, function *ast.FunctionLiteral) goja.Value {
 		// Nothing can tell whether /x/.test(s) has a new object each time.
 		shared := found == consumed && !strings.ContainsAny(found.Flags, "gy")
 		literals = append(literals, literal{source: found.Pattern, flags: found.Flags, shared: shared})
-		return evaluate(found, index), false
+		return evaluate.Call(found.Idx, index), false
 	})
 	return r.VM.ToValue(func(call goja.FunctionCall) goja.Value {
 		index := call.Argument(0).ToInteger()
@@ -51,6 +54,23 @@ func LiftLiterals(r *realm.Realm, function *ast.FunctionLiteral) goja.Value {
 		}
 		return l.evaluate()
 	})
+}
+
+// CheckLiterals returns what is wrong with a regular expression literal below root, if anything is.
+func CheckLiterals(root ast.Node) (err error) {
+	syntax.Walk(root, func(node any) (ast.Node, bool) {
+		if literal, ok := node.(*ast.RegExpLiteral); ok && err == nil {
+			var flags jsregexp.Flags
+			if flags, err = jsregexp.ParseFlags(literal.Flags); err == nil {
+				_, err = jsregexp.Compile(utf16.Encode([]rune(literal.Pattern)), flags)
+			}
+		}
+		return nil, err == nil
+	})
+	if err != nil {
+		return fmt.Errorf("invalid regular expression: %w", err)
+	}
+	return nil
 }
 
 // literal leaves the pattern uncompiled until it is used.

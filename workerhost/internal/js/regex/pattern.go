@@ -6,23 +6,28 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/pluginhost/pluginhost/internal/jsregexp"
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/layout"
 )
 
 // maxCacheSize bounds the cache, roughly in instructions. A pattern that is in use outlives its entry.
 const maxCacheSize = 1 << 16
-
-// patternSymbol is the key of a RegExp object's handle. goja has no private
-// slots for embedders, and its WeakMap is too slow for one entry per literal evaluated.
-var patternSymbol = goja.NewSymbol("pattern")
 
 // pattern is what regular expressions with the same source and flags share.
 type pattern struct {
 	source  goja.String
 	flags   jsregexp.Flags
 	program *jsregexp.Program // nil until it is needed
-	// handle is a function that sets builtIn.named to this pattern.
-	handle goja.Value
+	carrier carrier
 }
+
+// carrier is a string that leads to a pattern. goja has no private slots for embedders,
+// a symbol would show among the object's keys, and a WeakMap is too slow for one entry per literal evaluated.
+type carrier struct {
+	gojaString
+	pattern *pattern
+}
+
+type gojaString = goja.String // so that the field does not hide the method String
 
 type patternKey struct {
 	units string
@@ -44,10 +49,7 @@ func (b *builtIn) pattern(source goja.String, letters string) *pattern {
 		return p
 	}
 	p := &pattern{source: s.value, flags: flags}
-	p.handle = b.vm.ToValue(func(goja.FunctionCall) goja.Value {
-		b.named = p
-		return goja.Undefined()
-	})
+	p.carrier = carrier{s.value, p}
 	if b.cacheSize += s.length() + 32; b.cache == nil || b.cacheSize > maxCacheSize {
 		b.cache, b.cacheSize = map[patternKey]*pattern{}, s.length()
 	}
@@ -69,22 +71,16 @@ func (b *builtIn) program(p *pattern) *jsregexp.Program {
 	return p.program
 }
 
-func attach(object *goja.Object, p *pattern) error {
-	return object.DefineDataPropertySymbol(patternSymbol, p.handle, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE)
-}
+func attach(object *goja.Object, p *pattern) { *layout.RegExpSource(object) = &p.carrier }
 
 // patternOf returns nil for what is not a regular expression.
 func (b *builtIn) patternOf(object *goja.Object) *pattern {
-	if object.ClassName() != "RegExp" {
+	source := layout.RegExpSource(object)
+	if source == nil {
 		return nil
 	}
-	if handle, ok := object.GetSymbol(patternSymbol).(*goja.Object); ok {
-		if name, ok := handle.Export().(native); ok {
-			b.named = nil
-			if name(goja.FunctionCall{This: goja.Undefined()}); b.named != nil {
-				return b.named
-			}
-		}
+	if ours, ok := (*source).(*carrier); ok {
+		return ours.pattern
 	}
 	// goja made this one: for a literal in eval'd code or in a part, or for "text".match("pattern").
 	var flags jsregexp.Flags
@@ -93,8 +89,8 @@ func (b *builtIn) patternOf(object *goja.Object) *pattern {
 			flags |= flag
 		}
 	}
-	p := b.pattern(b.gojaSource(goja.FunctionCall{This: object}).(goja.String), flags.String())
-	_ = attach(object, p) // a frozen object is looked up each time
+	p := b.pattern(*source, flags.String())
+	attach(object, p)
 	return p
 }
 

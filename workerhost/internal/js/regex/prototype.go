@@ -20,7 +20,6 @@ func (b *builtIn) installPrototype() {
 		getter, ok := lookUp(goja.FunctionCall{This: b.prototype, Arguments: []goja.Value{b.vm.ToValue(name)}}).Export().(native)
 		return getter, ok
 	}
-	b.gojaSource, _ = gojaGetter("source")
 	b.gojaFlags = map[jsregexp.Flags]native{}
 	for bit, name := range flagProperties {
 		flag := jsregexp.Flags(1 << bit)
@@ -111,7 +110,7 @@ func (b *builtIn) exec(call goja.FunctionCall) goja.Value {
 
 func (b *builtIn) compile(call goja.FunctionCall) goja.Value {
 	object, _ := b.receiver(call, "compile")
-	realm.Must(attach(object, b.patternFor(call)))
+	attach(object, b.patternFor(call))
 	realm.Must(object.Set("lastIndex", 0))
 	return object
 }

@@ -2,13 +2,14 @@
 // many patterns, scans ahead on a sticky match, and copies the text for each one.
 //
 // A regular expression is still a goja RegExp object, so that it is recognised as
-// one, but a blank one: its pattern hangs on it under a symbol.
+// one, but a blank one: its pattern takes the place of its source text.
 package regex
 
 import (
 	"github.com/dop251/goja"
 
 	"github.com/pluginhost/pluginhost/internal/jsregexp"
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/es"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
 )
 
@@ -24,14 +25,11 @@ type builtIn struct {
 
 	// What we still use of goja's RegExp.
 	gojaConstruct native
-	gojaSource    native
 	gojaFlags     map[jsregexp.Flags]native
 	blank         []goja.Value
 
 	cache     map[patternKey]*pattern
 	cacheSize int
-	// named is how a pattern's handle answers.
-	named *pattern
 
 	ascii   jsregexp.Matcher[byte]
 	wide    jsregexp.Matcher[uint16]
@@ -40,24 +38,13 @@ type builtIn struct {
 }
 
 // Install replaces RegExp and the methods of its prototype.
-func Install(r *realm.Realm) {
+func Install(r *realm.Realm, proxies *es.Proxies) {
 	old := r.VM.Get("RegExp").ToObject(r.VM)
 	b := &builtIn{realm: r, vm: r.VM, prototype: old.Get("prototype").ToObject(r.VM), gojaConstruct: old.Export().(native)}
 	b.installPrototype()
 
-	// A native constructor could not tell RegExp(x) from new RegExp(x).
-	b.constructor = b.vm.ToValue(b.vm.NewProxy(old, &goja.ProxyTrapConfig{Apply: b.call, Construct: b.construct})).(*goja.Object)
-	// goja's instanceof does not see through a proxy.
-	hasInstance := old.GetSymbol(goja.SymHasInstance).Export().(native)
-	realm.Must(old.DefineDataPropertySymbol(goja.SymHasInstance, b.vm.ToValue(func(call goja.FunctionCall) goja.Value {
-		if call.This == b.constructor {
-			call.This = old
-		}
-		return hasInstance(call)
-	}), goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	b.constructor = proxies.StandIn(old, goja.ProxyTrapConfig{Apply: b.call, Construct: b.construct})
 	b.installLastMatch(old)
-	define(b.prototype, "constructor", b.constructor)
-	define(b.vm.GlobalObject(), "RegExp", b.constructor)
 	r.RegExpLiteral = b.literal
 }
 
@@ -133,7 +120,7 @@ func (b *builtIn) newRegExp(p *pattern) *goja.Object {
 		b.blank = []goja.Value{b.gojaConstruct(goja.FunctionCall{})}
 	}
 	object := b.gojaConstruct(goja.FunctionCall{Arguments: b.blank}).(*goja.Object)
-	realm.Must(attach(object, p))
+	attach(object, p)
 	return object
 }
 

@@ -1,10 +1,9 @@
 package regex
 
 import (
-	"reflect"
-	"unsafe"
-
 	"github.com/dop251/goja"
+
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/layout"
 )
 
 // subject is a read-only view of a string's code units. Copying them for each
@@ -38,15 +37,10 @@ func (b *builtIn) toString(value goja.Value) goja.String {
 	}
 }
 
-// subject relies on how goja keeps flat strings: ASCII as a Go string, and
-// the rest as UTF-16 after a byte order mark. A substring is always flat.
 func (b *builtIn) subject(value goja.Value) subject {
 	text := b.toString(value)
-	switch inner := reflect.ValueOf(text); inner.Kind() {
-	case reflect.String:
-		return subject{value: text, ascii: unsafe.Slice(unsafe.StringData(inner.String()), inner.Len())}
-	case reflect.Slice:
-		return subject{value: text, wide: unsafe.Slice((*uint16)(inner.UnsafePointer()), inner.Len())[1:]}
+	if ascii, wide, flat := layout.Units(text); flat {
+		return subject{text, ascii, wide}
 	}
 	if text == b.decoded.from {
 		return b.decoded.to

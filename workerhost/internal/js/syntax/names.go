@@ -8,12 +8,23 @@ import (
 	"github.com/dop251/goja/unistring"
 )
 
-// nameHelper is how esbuild keeps the name of each function and class, in case it renamed one.
-const nameHelper = "var __name = (target, value) => __defProp"
+// isNameHelper finds the function with which esbuild keeps the name of each function and class, in case it renamed one.
+func isNameHelper(binding *ast.Binding) bool {
+	function, ok := binding.Initializer.(*ast.ArrowFunctionLiteral)
+	if !ok || !isName(binding.Target, "__name") {
+		return false
+	}
+	body, ok := function.Body.(*ast.ExpressionBody)
+	if !ok {
+		return false
+	}
+	arguments := callOf(body.Expression, "__defProp")
+	return len(arguments) == 3 && nameOf(arguments[1]) == "name"
+}
 
 // naturalNames drops the calls of that helper where the language gives the same
 // name. They slow a load, and leave functions anonymous in stack traces.
-func naturalNames(node any) (ast.Expression, bool) {
+func naturalNames(node any) {
 	switch node := node.(type) {
 	case *ast.Binding:
 		unname(node.Target, &node.Initializer)
@@ -38,7 +49,6 @@ func naturalNames(node any) (ast.Expression, bool) {
 			unnameClass(node, node.Name.Name)
 		}
 	}
-	return nil, true
 }
 
 // naming takes apart a call of the helper. For anything else the name is empty.
