@@ -1,6 +1,7 @@
 package intl_test
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
@@ -61,7 +62,7 @@ func TestWhatIsUnsupportedThrowsAndIsNamed(t *testing.T) {
 	for probe, want := range map[string]string{
 		"language":        `unsupported locale "ar-EG": use one of bg, ca, cs, da, de, el, en,`,
 		"unknown":         `unsupported locale "xx", "yy"`,
-		"region":          `unsupported locale "fr-MA": use one of fr, fr-BE, fr-CA, fr-CH`,
+		"script":          `unsupported locale "hi-Latn"`,
 		"collator":        `unsupported locale "tlh"`,
 		"calendar":        `unsupported calendar "hebrew"`,
 		"calendarKeyword": `unsupported calendar "japanese"`,
@@ -120,6 +121,21 @@ func BenchmarkTenThousand(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
 				p.Call(b, name)
+			}
+		})
+	}
+}
+
+// BenchmarkFirstUse formats a price and a date in a process that has read no table yet. Run it with -benchtime 1x, one locale at a time.
+func BenchmarkFirstUse(b *testing.B) {
+	for _, locale := range []string{"en", "de", "en-GB", "en-CH"} {
+		b.Run(locale, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				tables := cmp.Or(cldr.Locales.Get()[locale], "en")
+				cldr.Numbers.For(tables)
+				cldr.Currencies.For(tables)
+				cldr.Dates.For(tables)
 			}
 		})
 	}

@@ -2,7 +2,6 @@ package intl
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,7 +29,7 @@ type availability func(locale) bool
 
 func hasTables(l locale) bool { return l.tables != "" }
 
-// lookUp drops subtags until CLDR knows the tag. It never goes on from there: a region
+// lookUp drops subtags until CLDR knows the tag. It never goes on from there: a script
 // that CLDR has rules for must not get the rules of another because its own are not included.
 func lookUp(t tag, available availability) (locale, bool) {
 	for name := t.baseName(); ; {
@@ -62,24 +61,21 @@ func (in *intl) resolve(locales goja.Value, available availability) locale {
 		refused = append(refused, strconv.Quote(t.String()))
 	}
 	if refused != nil {
-		in.rangeError("unsupported locale %s: %s", strings.Join(refused, ", "), alternatives(requested[0].language))
+		in.rangeError("unsupported locale %s: use one of %s, with any region", strings.Join(refused, ", "), supportedLanguages())
 	}
 	return locale{name: defaultLocale, tables: "en"}
 }
 
-// alternatives names the supported locales of a language, or else the supported languages.
-func alternatives(language string) string {
-	var same, languages []string
-	for _, tables := range slices.Compact(slices.Sorted(maps.Values(cldr.Locales.Get())))[1:] {
-		if cldr.Language(tables) == language {
-			same = append(same, tables)
+// supportedLanguages names the languages that have tables.
+func supportedLanguages() string {
+	var languages []string
+	for _, tables := range cldr.Locales.Get() {
+		if tables != "" {
+			languages = append(languages, cldr.Language(tables))
 		}
-		languages = append(languages, cldr.Language(tables))
 	}
-	if same == nil {
-		same = slices.Compact(languages)
-	}
-	return "use one of " + strings.Join(same, ", ")
+	slices.Sort(languages)
+	return strings.Join(slices.Compact(languages), ", ")
 }
 
 // requestedTags reads a locales argument: nothing, a tag, an Intl.Locale or a list of those.

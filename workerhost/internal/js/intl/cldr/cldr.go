@@ -8,18 +8,30 @@ package cldr
 import (
 	"archive/zip"
 	_ "embed"
-	"encoding/json"
-	"io/fs"
+	"fmt"
+	"io"
 	"strings"
 	"sync"
+
+	"github.com/go-json-experiment/json"
 )
 
+// archive has an inner archive for each locale, so that a process lists only the tables of the locales that it uses.
+// An inner archive's comment names the parent locale, which has the tables that it leaves out.
+//
 //go:embed tables.zip
 var archive string
 
-var files = sync.OnceValues(func() (*zip.Reader, error) {
+var parts = sync.OnceValues(func() (*zip.Reader, error) {
 	return zip.NewReader(strings.NewReader(archive), int64(len(archive)))
 })
+
+const (
+	// SharedPart is the inner archive with the tables that are the same for every locale.
+	SharedPart = "shared"
+	// Changes is the comment of a table that has only what differs from the parent's, and is decoded over it.
+	Changes = "changes"
+)
 
 var decoded sync.Map
 
@@ -52,13 +64,10 @@ const (
 )
 
 // Get returns the table.
-func (s Shared[T]) Get() T { return load[T](string(s)) }
+func (s Shared[T]) Get() T { return load[T](SharedPart, string(s)) }
 
 // For returns the table of a locale that Locales gave.
-func (l Local[T]) For(locale string) T {
-	// A regional table that equals its language's is left out.
-	return load[T](locale+"/"+string(l), Language(locale)+"/"+string(l))
-}
+func (l Local[T]) For(locale string) T { return load[T](locale, string(l)) }
 
 // Language returns the first subtag of a locale.
 func Language(locale string) string {
@@ -66,26 +75,61 @@ func Language(locale string) string {
 	return language
 }
 
-// load decodes the first of the named files that exists.
-func load[T any](names ...string) T {
-	if table, ok := decoded.Load(names[0]); ok {
+func load[T any](part, name string) T {
+	key := [2]string{part, name}
+	if table, ok := decoded.Load(key); ok {
 		return table.(T)
 	}
-	reader, err := files()
-	if err != nil {
+	var table T
+	if err := decode(part, name, &table); err != nil {
 		panic(err)
 	}
-	for _, name := range names {
-		var data []byte
-		if data, err = fs.ReadFile(reader, name+".json"); err != nil {
-			continue
-		}
-		var table T
-		if err = json.Unmarshal(data, &table); err != nil {
-			break
-		}
-		decoded.Store(names[0], table)
-		return table
+	decoded.Store(key, table)
+	return table
+}
+
+func decode(part, name string, table any) error {
+	outer, err := parts()
+	if err != nil {
+		return err
 	}
-	panic(err)
+	stored := find(outer, part)
+	if stored == nil {
+		return fmt.Errorf("there are no tables for %q", part)
+	}
+	start, err := stored.DataOffset()
+	if err != nil {
+		return err
+	}
+	size := int64(stored.CompressedSize64)
+	inner, err := zip.NewReader(io.NewSectionReader(strings.NewReader(archive), start, size), size)
+	if err != nil {
+		return err
+	}
+	file := find(inner, name)
+	if file == nil || file.Comment == Changes {
+		if err := decode(inner.Comment, name, table); err != nil || file == nil {
+			return err
+		}
+	}
+	text, err := file.Open()
+	if err != nil {
+		return err
+	}
+	defer text.Close()
+	data := make([]byte, file.UncompressedSize64)
+	if _, err := io.ReadFull(text, data); err != nil {
+		return err
+	}
+	return json.Unmarshal(data, table)
+}
+
+// find spares a reader's Open from indexing every name.
+func find(reader *zip.Reader, name string) *zip.File {
+	for _, file := range reader.File {
+		if file.Name == name {
+			return file
+		}
+	}
+	return nil
 }

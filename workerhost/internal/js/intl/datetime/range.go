@@ -89,6 +89,11 @@ func (f *Format) interval(want skeleton, differs int) pattern {
 	if want.has(weekday) && want[weekday].width <= 3 {
 		want[weekday].width = 1
 	}
+	for _, kind := range []int{month, day} { // a range is padded as its pattern says, whatever the options
+		if want[kind].width == 2 {
+			want[kind].width = 1
+		}
+	}
 	if want.has(hour) {
 		want[hour] = field{'H', 1}
 		if shown, _ := f.pattern.skeleton(); shown[hour].twelveHour() {

@@ -11,7 +11,7 @@ const message = (run) => () => {
 export const aiTools = {
   language: message(() => (1).toLocaleString("ar-EG")),
   unknown: message(() => new Date().toLocaleDateString(["xx", "yy"])),
-  region: message(() => new Intl.NumberFormat("fr-MA")),
+  script: message(() => new Intl.NumberFormat("hi-Latn")),
   collator: message(() => "a".localeCompare("b", "tlh")),
   calendar: message(() => new Intl.DateTimeFormat("en", { calendar: "hebrew" })),
   calendarKeyword: message(() => new Intl.DateTimeFormat("ja-u-ca-japanese")),

@@ -136,12 +136,12 @@ export const grids = {
     }),
 };
 
-const everyday = ["percent", "currency", "notation", "plural", "relative", "list", "styles", "names", "methods", "displayNames"];
+const everyday = ["percent", "currency", "notation", "plural", "relative", "list", "styles", "names", "methods", "displayNames", "dateRange"];
 
-/** Returns the rows that the tests hold: all of them for three locales, and a spread of the everyday ones for the rest. */
+/** Returns the rows that the tests hold: all of them for three locales, a spread of the everyday ones for each language, and a thinner one for each region. */
 export function rows(locale) {
   const whole = ["en-US", "en-GB", "de"].includes(locale);
-  stride = whole ? 1 : 7;
+  stride = whole ? 1 : locale.includes("-") ? 17 : 7;
   return (whole ? Object.keys(grids) : everyday).flatMap((name) =>
     grids[name](locale).map(([options, result]) => `${name} ${JSON.stringify(options)}: ${result}`),
   );

@@ -1,5 +1,5 @@
 // Writes grid.recorded.json. Run it here with: TZ=UTC bun record.js LOCALE...
-// With no arguments, it records the same locales again.
+// It records the locales that the file has again, and adds those that are named.
 //
 // Each row of the grid becomes one character of its SHA-256 in base64. A row is "." and
 // goes unchecked where Bun and Node differ, which is where their versions of CLDR do.
@@ -12,12 +12,14 @@ const file = "grid.recorded.json";
 const needsNoTables = /^(decimal|rounding|increments|digits|clock) /;
 const given = process.argv.slice(2);
 if (!process.versions.bun) {
-  console.log(JSON.stringify(rows(given[0])));
+  console.log(JSON.stringify(given.map((locale) => rows(locale))));
 } else {
   const plain = (row) => row.replace(/[\u202f\u2009]/g, " ");
   const recorded = {};
-  for (const locale of given.length ? given : Object.keys(JSON.parse(readFileSync(file, "utf8")))) {
-    const ofNode = new Set(JSON.parse(execFileSync("node", ["record.js", locale], { maxBuffer: 1 << 26 }).toString()).map(plain));
+  const locales = [...new Set([...Object.keys(JSON.parse(readFileSync(file, "utf8"))), ...given])].sort();
+  const answers = JSON.parse(execFileSync("node", ["record.js", ...locales], { maxBuffer: 1 << 28 }).toString());
+  for (const [i, locale] of locales.entries()) {
+    const ofNode = new Set(answers[i].map(plain));
     const holds = (row) => needsNoTables.test(row) || ofNode.has(plain(row));
     const mark = (row) => (holds(row) ? createHash("sha256").update(row).digest("base64")[0] : ".");
     recorded[locale] = rows(locale).map(mark).join("");

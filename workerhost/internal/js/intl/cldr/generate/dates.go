@@ -12,13 +12,12 @@ import (
 var weekdays = []string{"sun", "mon", "tue", "wed", "thu", "fri", "sat"}
 
 func dates(locale string) cldr.DateTable {
-	source := local("dates", locale, "ca-gregorian").at("dates", "calendars", "gregorian")
-	plainSpaces(source)
+	source := gregorian(locale)
 	formats := source.at("dateTimeFormats")
 	table := cldr.DateTable{
 		Names: map[string][]string{}, DayPeriods: map[string][]string{}, Intervals: map[string]map[string]string{},
 		Date: source.at("dateFormats").texts(""), Time: source.at("timeFormats").texts(""),
-		DateAtTime: source.at("dateTimeFormats-atTime", "standard").texts(""), DateAndTime: formats.texts(""),
+		DateAtTime: dateAtTime(locale), DateAndTime: formats.texts(""),
 		Skeletons:        formats.at("availableFormats").texts(""),
 		Append:           appendItems(locale, formats.at("appendItems")),
 		IntervalFallback: formats.at("intervalFormats").text("intervalFormatFallback"),
@@ -46,6 +45,27 @@ func dates(locale string) cldr.DateTable {
 		table.DayPeriods[field("B")] = dayPeriods(locale, source.at("dayPeriods", "format", width))
 	}
 	return table
+}
+
+func gregorian(locale string) node {
+	source := local("dates", locale, "ca-gregorian").at("dates", "calendars", "gregorian")
+	plainSpaces(source)
+	return source
+}
+
+// dateAtTime keeps the parent's pattern where a region has changed only the plain one, as ICU does.
+func dateAtTime(locale string) map[string]string {
+	source := gregorian(locale)
+	patterns := source.at("dateTimeFormats-atTime", "standard").texts("")
+	if parent := parentOf(locale); parent != "" {
+		plain, inheritedPlain := source.at("dateTimeFormats"), gregorian(parent).at("dateTimeFormats")
+		for style, inherited := range dateAtTime(parent) {
+			if patterns[style] == plain.text(style) && inherited == inheritedPlain.text(style) {
+				patterns[style] = inherited
+			}
+		}
+	}
+	return patterns
 }
 
 // plainSpaces replaces the narrow spaces in dates as JavaScript engines do, because programs parse "2:07 PM".

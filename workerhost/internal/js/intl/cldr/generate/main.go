@@ -2,10 +2,7 @@
 package main
 
 import (
-	"archive/zip"
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"log"
 	"maps"
 	"os"
@@ -15,16 +12,26 @@ import (
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/intl/cldr"
 )
 
-// included lists the locales that get tables. A regional one needs its language
-// here too. A locale must use Latin digits and the Gregorian calendar by default.
-const included = `
-	bg ca cs da de de-AT de-CH de-LU el
-	en en-001 en-150 en-AE en-AU en-CA en-GB en-HK en-IE en-IN en-NG en-NZ en-PH en-SG
-	es es-419 es-CO es-MX es-US et fi fr fr-BE fr-CA fr-CH hi hr hu id it it-CH ja ko
-	lt lv ms nb nl nl-BE no pl pt pt-PT ro ru sk sl sv tr uk vi zh zh-Hans zh-Hant zh-Hant-HK`
+// languages lists what gets tables, each with all its regions. A language must use Latin digits and the Gregorian calendar by default.
+const languages = "bg ca cs da de el en es et fi fr hi hr hu id it ja ko lt lv ms nb nl no pl pt ro ru sk sl sv tr uk vi zh"
+
+// includedLocales leaves out a language in a script that is not its own, such as hi-Latn.
+func includedLocales() []string {
+	return slices.DeleteFunc(knownLocales(), func(tag string) bool {
+		subtags := append(strings.Split(tag, "-"), "")
+		return !slices.Contains(strings.Fields(languages), subtags[0]) || len(subtags[1]) == 4 && !strings.HasPrefix(subtags[1], "Han")
+	})
+}
+
+// knownLocales leaves out variants such as el-polyton, which JavaScript engines ignore.
+func knownLocales() []string {
+	return slices.DeleteFunc(read("cldr-core/availableLocales.json").at("availableLocales").list("full"), func(tag string) bool {
+		return len(tag[strings.LastIndex(tag, "-")+1:]) > 4
+	})
+}
 
 func main() {
-	locales := strings.Fields(included)
+	locales := includedLocales()
 	tables := tableSet{}
 	putShared(tables, cldr.Locales, localeIndex(locales))
 	putShared(tables, cldr.CurrencyDigits, currencyDigits())
@@ -43,32 +50,9 @@ func main() {
 	check(os.WriteFile("../tables.zip", tables.zipped(), 0o644))
 }
 
-type tableSet map[string][]byte
-
-func putShared[T any](tables tableSet, name cldr.Shared[T], table T) {
-	tables[string(name)] = must(json.Marshal(table))
-}
-
-func putLocal[T any](tables tableSet, name cldr.Local[T], locale string, build func(locale string) T) {
-	data := must(json.Marshal(build(locale)))
-	if !bytes.Equal(data, tables[cldr.Language(locale)+"/"+string(name)]) {
-		tables[locale+"/"+string(name)] = data
-	}
-}
-
-func (tables tableSet) zipped() []byte {
-	var out bytes.Buffer
-	archive := zip.NewWriter(&out)
-	for _, name := range slices.Sorted(maps.Keys(tables)) {
-		must(must(archive.Create(name + ".json")).Write(tables[name]))
-	}
-	check(archive.Close())
-	return out.Bytes()
-}
-
 func localeIndex(locales []string) map[string]string {
 	index := map[string]string{}
-	for _, tag := range read("cldr-core/availableLocales.json").at("availableLocales").list("full") {
+	for _, tag := range knownLocales() {
 		index[tag] = ""
 	}
 	for _, locale := range locales {

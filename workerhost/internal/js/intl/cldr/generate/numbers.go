@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"log"
 	"strconv"
 	"strings"
@@ -61,9 +62,24 @@ func currencies(locale string) map[string]cldr.Currency {
 		if symbol := entry.text("symbol"); symbol != code {
 			currency.Symbol = symbol
 		}
+		if currency.Pattern != "" {
+			symbols := local("numbers", patternOwner(locale, code), "numbers").at("numbers", "symbols-numberSystem-latn")
+			currency.Decimal, currency.Group = cmp.Or(currency.Decimal, symbols.text("decimal")), cmp.Or(currency.Group, symbols.text("group"))
+		}
 		table[code] = currency
 	}
 	return table
+}
+
+// patternOwner returns the locale from which a currency has its own pattern. ICU takes the separators from there too.
+func patternOwner(locale, code string) string {
+	entry := func(locale string) node {
+		return local("numbers", locale, "currencies").at("numbers", "currencies", code)
+	}
+	for parentOf(locale) != "" && entry(parentOf(locale)).text("pattern") == entry(locale).text("pattern") {
+		locale = parentOf(locale)
+	}
+	return locale
 }
 
 func currencyDigits() map[string]int {
