@@ -57,9 +57,11 @@ func TestWebAssemblyMemoryGrowsMostOfTheWayToTheLimit(t *testing.T) {
 	t.Parallel()
 	megabytes := "60" // both the old bytes and the new count while it grows
 	if runtime.GOOS == "linux" {
-		megabytes = "170"
+		megabytes = "190"
 	}
-	equal(t, call(t, enableModule(t, newHost(t, workerhost.Config{}), "wasm"), "grow", `{"megabytes":`+megabytes+`}`), megabytes)
+	plugin := enableModule(t, newHost(t, workerhost.Config{}), "wasm")
+	call(t, plugin, "garbage", "")
+	equal(t, call(t, plugin, "grow", `{"megabytes":`+megabytes+`}`), megabytes)
 }
 
 // wasmPlugin returns a folder whose tool "run" calls a generated module, which its top level compiles.

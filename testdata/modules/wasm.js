@@ -17,14 +17,19 @@ export const aiTools = {
   recursion: () => wasm.recurse(),
   recursionThroughJavaScript: () => wasm.back(),
 
+  garbage: () => Array.from({ length: 150 }, () => new Uint8Array(2 ** 20).fill(1)).length,
   grow({ megabytes }) {
+    new Uint8Array(wasm.memory.buffer)[5] = 7
     for (let i = 0; i < megabytes * 16; i++) wasm.fill(1)
+    const bytes = new Uint8Array(wasm.memory.buffer)
+    for (let at = 65536; at < bytes.length; at += 4095) if (bytes[at] !== 1) return `lost byte ${at}`
+    if (bytes[5] !== 7 || bytes[4096] !== 0) return "changed the first page"
     return wasm.memory.buffer.byteLength >> 20
   },
   churn() {
-    for (let i = 0; i < 60; i++) {
+    for (let i = 0; i < 30; i++) {
       const own = start(() => own)
-      own.fill(160)
+      own.fill(i % 3 ? 160 : 900)
     }
     return "done"
   },

@@ -45,7 +45,7 @@ type worker struct {
 
 func newWorker(link *link) *worker {
 	w := &worker{link: link, log: logBudget{link: link}, handlers: map[string]goja.Value{}}
-	w.realm = js.New(realm.Hooks{Log: w.log.write, Uncaught: w.uncaught, Resumed: w.resumed, Waits: w.noteWait, Machine: machine{w}})
+	w.realm = js.New(realm.Hooks{Log: w.log.write, Uncaught: w.uncaught, Resumed: w.resumed, Waits: w.noteWait, Machine: &machine{worker: w}})
 	w.log.running = w.running
 	w.watchdog.link, w.watchdog.interrupt = link, func() { w.realm.VM.Interrupt("stuck") }
 	w.realm.Provide("call", w.callNatives)

@@ -94,13 +94,17 @@ func (d *watchdog) checkMemory() {
 	if hostSeesMemory {
 		return
 	}
-	var memory runtime.MemStats
-	runtime.ReadMemStats(&memory)
-	held := memory.Sys - memory.HeapReleased
+	held := heldMemory()
 	if held > d.memoryLimit {
 		d.link.die(wire.KindOverLimit, d.starting.Load)
 	}
 	d.link.send(wire.KindMemory, uint32(held>>10))
+}
+
+func heldMemory() uint64 {
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	return memory.Sys - memory.HeapReleased
 }
 
 // fallsIdle acts on one tick, and reports whether it was the last.

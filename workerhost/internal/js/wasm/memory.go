@@ -1,9 +1,7 @@
 package wasm
 
 import (
-	"bytes"
 	"context"
-	"runtime/debug"
 
 	"github.com/dop251/goja"
 	"github.com/tetratelabs/wazero/experimental"
@@ -13,8 +11,8 @@ import (
 
 const pageSize = 64 << 10
 
-// memory is the bytes of a linear memory. They are on Go's heap, so the collector
-// counts them, and frees them when neither an instance nor a view is left.
+// memory is the bytes of a linear memory. They are on Go's heap, so they
+// stay for exactly as long as an instance, a view or any Go code has them.
 type memory struct {
 	data    []byte
 	max     uint64
@@ -29,7 +27,7 @@ func (m *memory) in(ctx context.Context) context.Context {
 }
 
 func (m *memory) Allocate(_, max uint64) experimental.LinearMemory {
-	m.max = max
+	m.data, m.max = []byte{}, max // to wazero and to goja, nil is no memory at all
 	return m
 }
 
@@ -37,33 +35,12 @@ func (*memory) Free() {}
 
 func (m *memory) Reallocate(size uint64) []byte {
 	m.detach()
-	if m.data == nil || size > uint64(cap(m.data)) {
-		// Allocators grow by a page at a time. Room to spare is not resident until it is used, but the collector counts it.
-		room := max(size, min(2*uint64(cap(m.data)), m.max, uint64(debug.SetMemoryLimit(-1))/8*7))
-		if m.machine != nil {
-			m.machine.Allocating(int(room))
-		}
-		grown := make([]byte, size, room)
-		move(grown, m.data)
-		m.data = grown
+	if m.machine != nil {
+		m.data = m.machine.GrowMemory(m.data, int(size), int(m.max))
+	} else {
+		m.data = append(m.data, make([]byte, int(size)-len(m.data))...)
 	}
-	m.data = m.data[:size]
 	return m.data
-}
-
-// move copies into zeros. It touches no page that stays zero, and gives up from as it goes, so that both are never resident at once.
-func move(to, from []byte) {
-	const step = 16 * pageSize
-	var zeros [4096]byte
-	for done := 0; done < len(from); done += step {
-		part := from[done:min(done+step, len(from))]
-		for at := 0; at < len(part); at += len(zeros) {
-			if page := part[at : at+len(zeros)]; !bytes.Equal(page, zeros[:]) {
-				copy(to[done+at:], page)
-			}
-		}
-		discard(part)
-	}
 }
 
 func (m *memory) detach() {

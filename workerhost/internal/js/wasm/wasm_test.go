@@ -82,9 +82,9 @@ type store struct {
 	stores int
 }
 
-func (*store) Starting()                      {}
-func (*store) Allocating(int)                 {}
-func (s *store) LoadCode(key [32]byte) []byte { return s.code[key] }
+func (*store) Starting()                               {}
+func (*store) GrowMemory(_ []byte, size, _ int) []byte { return make([]byte, size) }
+func (s *store) LoadCode(key [32]byte) []byte          { return s.code[key] }
 func (s *store) StoreCode(key [32]byte, code []byte) {
 	s.code[key], s.stores = code, s.stores+1
 }
