@@ -87,11 +87,13 @@ func (l Limits) memoryBytes() int64 { return int64(l.MemoryMB) << 20 }
 // EventKind says what happened to a plugin.
 type EventKind int
 
-// The kinds. Event.Err is set for the first two, and Event.Entry for the last.
+// The kinds. Event.Entry is set for EventLogged, and Event.Err for the others.
 const (
 	EventCrashed EventKind = iota + 1
 	EventFaulted
 	EventLogged
+	// EventWeakSandbox says that Linux has denied workers a protection. It names no plugin.
+	EventWeakSandbox
 )
 
 // Event is something that happened to a plugin without being asked for.

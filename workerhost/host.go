@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/pluginhost/pluginhost/workerhost/internal/access"
@@ -32,6 +33,7 @@ type Host struct {
 
 	totalMemory func() int64
 	evicting    sync.Mutex
+	sandbox     atomic.Pointer[[]string] // what the latest worker reported
 
 	mu       sync.Mutex
 	records  map[string]*record

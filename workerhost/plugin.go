@@ -49,9 +49,6 @@ func (p *Plugin) Config() json.RawMessage { return slices.Clone([]byte(p.config)
 // Limits are those that this version is held to.
 func (p *Plugin) Limits() Limits { return p.limits }
 
-// Folders lists the folders that the plugin's code came from, relative to its own.
-func (p *Plugin) Folders() []string { return p.snapshot.folders() }
-
 // Info is a plugin's condition at one moment.
 type Info struct {
 	State State
@@ -68,7 +65,7 @@ type Info struct {
 	// PID is that of the first, or 0. ResidentBytes is the sum of all, and 0 off Linux.
 	PID           int
 	ResidentBytes int64
-	// Sandbox names the protections that the kernel gave: landlock, seccomp and rlimit.
+	// Sandbox names the protections that the kernel gave its worker, or else the host's latest. Before any, ask Host.Sandbox.
 	Sandbox []string
 	// Commands and Panels are those of the manifest, and those that the running worker has registered.
 	Commands []pluginsdk.Command
@@ -84,7 +81,9 @@ func (p *Plugin) Info() Info {
 	info.Granted, info.Warning = slices.Clone(p.granted), p.snapshot.Warning
 
 	p.mu.Lock()
-	info.Sandbox = slices.Clone(p.snapshot.Loaded.Sandbox)
+	if latest := p.host.sandbox.Load(); latest != nil {
+		info.Sandbox = slices.Clone(*latest)
+	}
 	var registered registrations
 	var running []*session.Session
 	if w := p.worker; w != nil {

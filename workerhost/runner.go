@@ -169,6 +169,9 @@ func (w *runner) load(ctx context.Context) (loaded wire.Loaded, err error) {
 	if err == nil {
 		err = wire.Decode(answer, &loaded)
 	}
+	if err == nil {
+		p.host.noteSandbox(loaded.Sandbox)
+	}
 	p.mu.Lock()
 	w.session, w.sandbox = s, loaded.Sandbox
 	p.mu.Unlock()

@@ -150,6 +150,8 @@ func (m *Manager) onEvent(event workerhost.Event) {
 	switch event.Kind {
 	case workerhost.EventLogged:
 		LogTo(m.config.Logger, event.Plugin, event.Entry)
+	case workerhost.EventWeakSandbox:
+		m.warn("Sandbox: %v", event.Err)
 	case workerhost.EventCrashed:
 		m.warn("Plugin %s: %v", event.Plugin, event.Err)
 		m.record(Actor{}, audit.Crash, Plugin, event.Plugin, event.Err.Error())

@@ -2,6 +2,7 @@ package extensions
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -101,7 +102,10 @@ func (m *Manager) pluginStatus(id string, entry loader.Entry) Status {
 	receipt, receiptErr := m.packages.Receipt(id)
 	var status Status
 	if entry.Plugin != nil {
-		status = loadedStatus(entry)
+		_, unknown := m.host.Sandbox(context.Background()) // after a warm start, no worker has told the host yet
+		if status = loadedStatus(entry); unknown != nil {
+			status.Sandbox = ""
+		}
 	} else {
 		status = Status{Kind: Plugin, ID: id, Name: id, Enabled: entry.Listed, State: NotLoaded}
 		manifest, manifestErr := m.files.Manifest(id)

@@ -52,6 +52,7 @@ type Op byte
 const (
 	OpCompile    Op = iota // Name is the entry; gives a prefixed Compiled, then the program
 	OpLoad                 // takes the program, which is prefixed code and then its source map; gives a Loaded
+	OpSandbox              // needs no program; gives the names of the protections in force
 	OpActivate             //
 	OpDeactivate           //
 	OpTool                 // Name is a key of aiTools

@@ -33,6 +33,8 @@ func (w *worker) dispatch(c *call) {
 	switch c.Op {
 	case wire.OpCompile:
 		w.compile(c)
+	case wire.OpSandbox:
+		w.answer(c, wire.KindResult, wire.Encode(w.sandbox))
 	case wire.OpLoad:
 		w.load(c)
 	case wire.OpActivate:
