@@ -95,7 +95,7 @@ func (c *Catalog) run(ctx context.Context, caller Caller, tool *Tool, arguments 
 	result, err := admitted.run(ctx, arguments)
 	switch {
 	case err == nil:
-		return withContent(result)
+		return tool.checkResult(ctx, result)
 	case tool.Kind == pluginsdk.Read:
 		return runFailure(err)
 	}

@@ -28,7 +28,10 @@ type Tool struct {
 	// Parameters is the author's schema, unchanged; Schema checks arguments against it.
 	Parameters json.RawMessage
 	Schema     *schema.Schema
-	Hints      Hints
+	// Output and OutputSchema are the same for the result. Both are nil if the author declared none.
+	Output       json.RawMessage
+	OutputSchema *schema.Schema
+	Hints        Hints
 
 	Origin Origin
 	// Owner is the plugin's id or the add-on's name, and OwnerName what a person reads.

@@ -26,6 +26,9 @@ func (b *bridge) callTool(ctx context.Context, from client, request *mcp.CallToo
 	version, _ := request.Params.Meta[mcp.MetaKeyProtocolVersion].(string)
 	call := &toolCall{bridge: b, from: from, request: request, sessionless: version >= firstSessionless}
 	output := undeclared
+	if tool := b.tools.Lookup(request.Params.Name); tool != nil && tool.OutputSchema != nil {
+		output = b.list.entry(tool).output
+	}
 	result, err := call.run(ctx)
 	switch {
 	case call.inputRequired != nil:

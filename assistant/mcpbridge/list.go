@@ -10,6 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/pluginhost/pluginhost/assistant/catalog"
+	"github.com/pluginhost/pluginhost/assistant/content"
 	"github.com/pluginhost/pluginhost/assistant/internal/simplify"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 )
@@ -26,16 +27,18 @@ type listResult struct {
 }
 
 type listedTool struct {
-	Name        string         `json:"name"`
-	Description string         `json:"description"`
-	InputSchema jsontext.Value `json:"inputSchema"`
-	Annotations struct {
+	Name         string         `json:"name"`
+	Description  string         `json:"description"`
+	InputSchema  jsontext.Value `json:"inputSchema"`
+	OutputSchema jsontext.Value `json:"outputSchema,omitempty"`
+	Annotations  struct {
 		ReadOnly    bool `json:"readOnlyHint"`
 		Destructive bool `json:"destructiveHint"`
 		Idempotent  bool `json:"idempotentHint"`
 		OpenWorld   bool `json:"openWorldHint"`
 	} `json:"annotations"`
 
+	output outputShape
 	// of is weak, so that an entry does not keep a replaced plugin's code in memory.
 	of weak.Pointer[catalog.Tool]
 }
@@ -51,7 +54,7 @@ func (b *bridge) listTools(ctx context.Context, from client, request *mcp.ListTo
 	for i, tool := range tools {
 		entry := b.list.entry(tool)
 		result.Tools[i] = entry
-		size += len(entry.Description) + len(entry.InputSchema)
+		size += len(entry.Description) + len(entry.InputSchema) + len(entry.OutputSchema)
 	}
 	b.list.prune(b.tools)
 	if err := from.makeRoom(ctx, size); err != nil {
@@ -82,7 +85,13 @@ func (l *toolList) prune(tools *catalog.Catalog) {
 }
 
 func describe(tool *catalog.Tool) *listedTool {
-	entry := &listedTool{Name: tool.Alias(), Description: tool.Description, InputSchema: withUsableHeaders(simplify.Listed(tool.Parameters)), of: weak.Make(tool)}
+	entry := &listedTool{Name: tool.Alias(), Description: tool.Description, InputSchema: withUsableHeaders(content.WellFormed(simplify.Listed(tool.Parameters))), of: weak.Make(tool)}
+	if tool.OutputSchema != nil && tool.OutputSchema.Err() == nil {
+		listed, wrapped := simplify.ListedOutput(tool.Output)
+		if entry.OutputSchema, entry.output = content.WellFormed(listed), theResult; wrapped {
+			entry.output = wrappedResult
+		}
+	}
 	hints := &entry.Annotations
 	hints.ReadOnly = tool.Kind == pluginsdk.Read
 	hints.Destructive, hints.Idempotent, hints.OpenWorld = tool.Hints.Destructive, tool.Hints.Idempotent, tool.Hints.OpenWorld

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/pluginhost/pluginhost/assistant/catalog"
+	"github.com/pluginhost/pluginhost/assistant/schema"
 	"github.com/pluginhost/pluginhost/assistant/tooltest"
 )
 
@@ -53,5 +54,31 @@ func TestContentBecomesBlocks(t *testing.T) {
 		`{"content":[],"isError":false}`:                                                                              `[]`,
 	} {
 		expectAnswer(t, constant("run", catalog.Addon, result), want)
+	}
+}
+
+func TestADeclaredOutputIsListedAndHeldTo(t *testing.T) {
+	const counted, either = `{"type":"object","properties":{"n":{"type":"integer"}},"required":["n"]}`, `{"type":["object","string"]}`
+	for _, test := range []struct{ output, result, listed, want string }{
+		{counted, `{"n":1}`, `"outputSchema":` + counted, `"structuredContent":{"n":1}}}`},
+		{counted, `{"n":1,"view":` + png + `}`, `"outputSchema"`, `"structuredContent":{"n":1,"view":` + view + `}}}`},
+		{counted, `{"n":"1"}`, `"outputSchema"`, `"text":"The call failed: {\"ok\":false,\"error\":\"the tool ran, but it broke its own output schema, with an invalid result: n: `},
+		{counted, `[]`, `"outputSchema"`, `"}],"isError":true}}`},
+		{either, `{"n":1}`, `"required":["result"]`, `"structuredContent":{"result":{"n":1}}`},
+		{either, `{"_content":"text","text":"G21"}`, `"required":["result"]`, `"text":"G21"}],"structuredContent":{"result":"G21"}`},
+		{`"an object"`, `1`, `"inputSchema":{"type":"object","properties":{}},"annotations"`, `"structuredContent":{"result":1}`},
+	} {
+		tool := constant("run", catalog.Plugin, test.result)
+		tool.Output, tool.OutputSchema = []byte(test.output), schema.ForResult([]byte(test.output))
+		p := openPipe(t, tooltest.Catalog(tool))
+		p.ask(callLine(1, "run", "{}"), test.want)
+		p.ask(listLine, test.listed)
+	}
+}
+
+func TestAListIsWellFormed(t *testing.T) {
+	tool := tooltest.WithSchema(constant("run", catalog.Plugin, "1"), `{"type":"object","description":"a\ud83d"}`)
+	if list := openPipe(t, tooltest.Catalog(tool)).ask(listLine, `"description":"a`); strings.Contains(list, "ud83d") {
+		t.Error(list)
 	}
 }

@@ -2,9 +2,9 @@ package loader
 
 import (
 	"fmt"
-	"sync"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/pluginhost/pluginhost/assistant/catalog"
 	"github.com/pluginhost/pluginhost/assistant/policy"
@@ -25,6 +25,9 @@ func Tools(plugin *workerhost.Plugin) []*catalog.Tool {
 			Hints:  catalog.Hints{Destructive: declared.Kind == pluginsdk.Write, Idempotent: declared.Kind == pluginsdk.Read},
 			Origin: catalog.Plugin, Owner: manifest.ID, OwnerName: manifest.Name, Digest: plugin.Digest(),
 			Worker: plugin, WorkerTool: declared.ID,
+		}
+		if declared.Output != nil {
+			tools[i].Output, tools[i].OutputSchema = declared.Output, schema.ForResult(declared.Output)
 		}
 	}
 	return tools
@@ -47,15 +50,21 @@ func warningsOf(plugin *workerhost.Plugin, tools []*catalog.Tool) (warnings []st
 		}
 		warnings = append(warnings, problem.String())
 	}
-	for i, tool := range tools {
-		field := fmt.Sprintf("contributes.aiTools[%d].parameters", i)
-		if err := tool.Schema.Err(); err != nil {
-			warn(field, fmt.Sprintf("the schema of %s cannot be used, so the tool accepts any object: %v", tool.Name, err))
+	warnOf := func(field string, compiled *schema.Schema, unusable string) {
+		if err := compiled.Err(); err != nil {
+			warn(field, unusable+": "+err.Error())
 		}
-		for _, fault := range tool.Schema.Faults() {
+		for _, fault := range compiled.Faults() {
 			if fault.Kind != schema.OddName {
 				warn(field+"."+fault.Field, fault.Explain())
 			}
+		}
+	}
+	for i, tool := range tools {
+		field := fmt.Sprintf("contributes.aiTools[%d].", i)
+		warnOf(field+"parameters", tool.Schema, "the schema of "+tool.Name+" cannot be used, so the tool accepts any object")
+		if tool.OutputSchema != nil {
+			warnOf(field+"output", tool.OutputSchema, "the output schema of "+tool.Name+" cannot be used, so its results are not checked")
 		}
 	}
 	return warnings

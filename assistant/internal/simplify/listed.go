@@ -147,6 +147,9 @@ func (r *rewriter) convert(source *tree, atRoot bool) *tree {
 		out.children = append(out.children, child{keyword.name, r.convertValue(keyword, atRoot && strings.HasSuffix(keyword.name, "Of"))})
 	}
 	modernize(out)
+	if r.isOutput {
+		out.take("format") // the TypeScript client would refuse a result over what is only a note here
+	}
 	if r.isOutput && out.get("prefixItems") != nil {
 		out.take("items") // the TypeScript client reads draft 7, and would hold a tuple's own items to this
 	}

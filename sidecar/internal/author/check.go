@@ -57,6 +57,7 @@ func (p *Project) check(ctx context.Context) (*checker, error) {
 	c.checkCapabilities()
 	for i, tool := range c.Manifest.Contributes.AITools {
 		c.checkParameters(fmt.Sprintf("contributes.aiTools[%d].parameters", i), tool.Parameters)
+		c.checkOutput(fmt.Sprintf("contributes.aiTools[%d].output", i), tool.Output)
 	}
 	if c.Manifest.Entry != "" {
 		c.checkCode(ctx)
@@ -136,6 +137,17 @@ func (c *checker) checkParameters(field string, parameters []byte) {
 			c.add(&c.Warnings, fmt.Sprintf("%s.required[%d]", field, i), fmt.Sprintf("%q is not among the properties", name), hint)
 		}
 	}
+}
+
+func (c *checker) checkOutput(field string, output []byte) {
+	if output == nil {
+		return
+	}
+	compiled := schema.ForResult(output)
+	if err := compiled.Err(); err != nil {
+		c.add(&c.Problems, field, "cannot be used, so results would not be checked: "+err.Error(), "")
+	}
+	c.addFaults(field, compiled)
 }
 
 // addFaults places each mistake in a schema at its own line of the manifest.

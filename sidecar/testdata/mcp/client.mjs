@@ -12,6 +12,8 @@ install("t.one", [
   { id: "echo", parameters: { type: "object", properties: { n: { type: "integer" } } } },
   ...["refuse", "never", "noisy"].map((id) => ({ id, entry: id })),
   { id: long },
+  { id: "typed", output: { type: "object", properties: { n: { type: "integer" }, when: { type: "string", format: "date" } }, required: ["n"] } },
+  { id: "typed_list", entry: "noisy", output: { type: "array", items: { $ref: "#/$defs/n" }, $defs: { n: { type: "integer" } } } },
   { id: "save", kind: "write" },
   ...oddSchemas.map((parameters, i) => ({ id: `odd${i}`, parameters })),
 ])
@@ -39,13 +41,17 @@ assert.equal(client.getServerVersion().name, "sidecar")
 const names = async () => (await client.listTools()).tools.map((tool) => tool.name)
 const call = (tool, input, options) => client.callTool({ name: `plugin_t_one_${tool}`, arguments: input }, undefined, options)
 const listed = await names()
-assert.equal(listed.length, 5 + oddSchemas.length)
+assert.equal(listed.length, 7 + oddSchemas.length)
 assert.ok(listed.every((name) => name.length <= 50 && !name.endsWith("save")))
 
 assert.deepEqual(await call("echo", { n: 1 }), { content: [{ type: "text", text: '{"n":1}' }], structuredContent: { n: 1 } })
 assert.deepEqual((await call(long)).structuredContent, {})
 assert.deepEqual((await client.callTool({ name: listed[0], arguments: { a: 1 } })).structuredContent, { a: 1 })
 assert.deepEqual(await call("noisy"), { content: [{ type: "text", text: "[1,2]" }], structuredContent: { result: [1, 2] } })
+assert.deepEqual((await call("typed", { n: 1, when: "2027-01-04" })).structuredContent.n, 1)
+assert.match((await call("typed", { n: 0.5 })).content[0].text, /broke its own output schema/)
+await call("typed", { n: 1, when: "soon" }) // the client must never refuse what the sidecar has passed
+assert.deepEqual((await call("typed_list")).structuredContent, { result: [1, 2] })
 assert.equal((await call("refuse")).isError, true)
 assert.equal((await call("echo", { n: "one" })).structuredContent._tag, "InvalidToolArguments")
 await assert.rejects(call("save"), { code: -32602 })
