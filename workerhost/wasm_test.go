@@ -57,7 +57,7 @@ func TestWebAssemblyMemoryGrowsMostOfTheWayToTheLimit(t *testing.T) {
 	t.Parallel()
 	megabytes := "60" // both the old bytes and the new count while it grows
 	if runtime.GOOS == "linux" {
-		megabytes = "190"
+		megabytes = "180"
 	}
 	plugin := enableModule(t, newHost(t, workerhost.Config{}), "wasm")
 	call(t, plugin, "garbage", "")

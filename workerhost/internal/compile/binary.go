@@ -39,15 +39,21 @@ func (s *sources) loadBinary(name string, args api.OnLoadArgs) api.OnLoadResult 
 	return api.OnLoadResult{Contents: new(string(s.tables.lift(name, []byte(code), false))), Loader: api.LoaderJS, ResolveDir: nowhere(args.Path)}
 }
 
-// webAssembly returns the module for a .wasm file. Its default export is the WebAssembly.Module, as packages
-// built for workers expect. If the folder has all that it imports, the other exports are those of an instance,
-// as packages built for bundlers expect. esbuild drops whichever is not used.
+// webAssembly returns the module for a .wasm file. Its default export is what the platform's packages expect:
+// the WebAssembly.Module in a worker, and the file's path on Bun. If the folder has all that it imports, the other
+// exports are those of an instance, as packages built for bundlers expect. esbuild drops whichever is not used.
 func (s *sources) webAssembly(name string, outline *format.Module, bytes string) string {
 	var code strings.Builder
-	fmt.Fprintf(&code, "const compiled = %snew WebAssembly.Module(%s);\n", pure, bytes)
 	from, linkable := s.importsOf(name, outline)
+	if linkable || !s.folder.Node {
+		fmt.Fprintf(&code, "const compiled = %snew WebAssembly.Module(%s);\n", pure, bytes)
+	}
 	if !linkable || !slices.ContainsFunc(outline.Exports, func(export format.Export) bool { return export.Name == "default" }) {
-		code.WriteString("export default compiled;\n")
+		if s.folder.Node {
+			fmt.Fprintf(&code, "export default %s;\n", quote(path.Join(home, name)))
+		} else {
+			code.WriteString("export default compiled;\n")
+		}
 	}
 	if !linkable {
 		return code.String()

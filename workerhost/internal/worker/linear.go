@@ -18,9 +18,8 @@ func (m *machine) GrowMemory(data []byte, size, most int) []byte {
 		room, reserved := max(size, min(2*cap(data), most, heapLimit)), false
 		if room > heapLimit/6 {
 			debug.FreeOSMemory() // Go would clear the pages of garbage, and that makes them resident
-			whole := max(size, min(most, heapLimit))
-			if reserved = m.reserve.free() && canReserve(whole); reserved {
-				room = whole
+			if whole := reservable(min(most, heapLimit)); whole > size && m.reserve.free() {
+				room, reserved = whole, true
 			}
 		}
 		m.admit(room)

@@ -1,6 +1,8 @@
 package wasm_test
 
 import (
+	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -20,6 +22,21 @@ func TestImportingAModule(t *testing.T) {
 	const want = `[22,1,"-10",true,["default"],true,3]`
 	if got := jstest.Load(t, "testdata/limits.js").Call(t, "imports"); got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestImportingAModuleOnTheNodePlatform(t *testing.T) {
+	dir := t.TempDir()
+	for name, content := range map[string][]byte{
+		"plugin.json": []byte(`{"platform":"node"}`), "a.wasm": wasmtest.Module(1, 3),
+		"index.js": []byte(`import path, { run } from "./a.wasm"; export const aiTools = { run: () => [path, run()] }`),
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name), content, 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got := jstest.Load(t, filepath.Join(dir, "index.js")).Call(t, "run"); got != `["/plugin/a.wasm",3]` {
+		t.Errorf("got %s", got)
 	}
 }
 
