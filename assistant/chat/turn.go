@@ -109,7 +109,7 @@ func (t *turn) nextReply() (model.Reply, error) {
 			trimmed = true
 		case errors.Is(err, model.ErrContextFull):
 			t.talk.history.giveUpTurn()
-			return reply, fmt.Errorf("%w. This turn alone is too large for the model: ask for less, or offer fewer tools", err)
+			return reply, fmt.Errorf("%w. This turn alone is too large for the model, so it is left out of the conversation: ask for less, or offer fewer tools", err)
 		case err != nil:
 			return reply, err
 		default:

@@ -207,3 +207,50 @@ func TestBridgeTokens(t *testing.T) {
 	s.send("DELETE", tokensPath+"/"+info.ID, "").expect(t, 404)
 	s.send("GET", "/api/ai/actions", "", bridge...).expect(t, 401)
 }
+
+func TestAStreamCarriesProgressAndCanBeRetried(t *testing.T) {
+	llm := modeltest.Start(t, modeltest.Status(500, ""), modeltest.Calls("plugin_com_example_lathe_turn", ""), modeltest.Text("Turned."))
+	s := startSite(t, Config{Model: llm.Client()})
+	s.add("testdata/console.txtar")
+	s.send("PUT", pluginsPath+"/com.example.lathe", `{"enabled":true}`).expect(t, 200)
+	failed := s.beginTurn(chatPath, `{"message":"Turn it"}`).until(chat.Done)
+	retry := fmt.Sprintf(`{"retry":true,"sessionId":%q}`, failed.SessionID)
+	turn := s.beginTurn(chatPath, retry)
+	s.reply(turn.until(chat.PermissionRequest), "once").expect(t, 200)
+	if progress := turn.until(chat.Progress); *progress.Done != 3 || progress.Total != 4 || progress.CallID != "call_0" {
+		t.Errorf("%+v", progress)
+	}
+	s.send("POST", invokePath, `{"tool":"plugin_com_example_lathe_release"}`).expect(t, 200)
+	if answered := turn.until(chat.Done); !failed.CanRetry || answered.CanRetry {
+		t.Error(failed, answered)
+	}
+	s.send("POST", chatPath, retry).expect(t, 409, "no unanswered turn")
+}
+
+func TestAStopWaitsForAWriteThatTheConsoleApproved(t *testing.T) {
+	var finished atomic.Bool
+	var s *running
+	began := make(chan struct{})
+	s = start(t, Config{DrainTimeout: time.Hour, Catalog: tooltest.Catalog(tooltest.New("save", pluginsdk.Write, func(context.Context, []byte) ([]byte, error) {
+		close(began)
+		<-s.stopping.Done()
+		time.Sleep(50 * time.Millisecond) // ample for a stop that has no connection to wait for
+		finished.Store(true)
+		return []byte(`{}`), nil
+	}))})
+	var started struct{ SessionID string }
+	s.send("POST", "/api/console/calls", saveCall).expect(t, 202).decode(t, &started)
+	var page struct{ Events []chat.Event }
+	for ; len(page.Events) < 3; time.Sleep(time.Millisecond) {
+		s.send("GET", "/api/console/transcripts/"+started.SessionID, "").expect(t, 200).decode(t, &page)
+	}
+	if !strings.HasSuffix(saveCall, `"input":`+string(page.Events[2].Input)+"}") {
+		t.Errorf("asked about %s", page.Events[2].Input)
+	}
+	s.reply(page.Events[2], "once").expect(t, 200)
+	<-began
+	http.DefaultClient.CloseIdleConnections()
+	if s.shutDown(); !finished.Load() {
+		t.Error("the server stopped first")
+	}
+}

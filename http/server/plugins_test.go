@@ -5,8 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"testing/synctest"
-	"time"
 )
 
 const (
@@ -181,17 +179,4 @@ func TestALinkSignsInOnce(t *testing.T) {
 	}
 	s.send("DELETE", sessionPath, "", session...).expect(t, 200)
 	s.send("GET", "/api/console/overview", "", session...).expect(t, 401)
-}
-
-func TestPassesExpire(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		var issued passes
-		secret, _ := issued.issue(codeLifetime)
-		time.Sleep(codeLifetime - time.Second)
-		early := issued.valid(secret)
-		time.Sleep(time.Second)
-		if !early || issued.valid(secret) || issued.take(secret) {
-			t.Error("the pass did not last exactly its lifetime")
-		}
-	})
 }

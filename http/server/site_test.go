@@ -59,6 +59,13 @@ func startSite(t *testing.T, config Config) *site {
 	return &site{start(t, config), dataDir}
 }
 
+// add writes more files into the site.
+func (s *site) add(archivePath string) {
+	archive, err := txtar.ParseFile(archivePath)
+	must(s.t, err)
+	must(s.t, txtar.Write(archive, filepath.Dir(s.dataDir)))
+}
+
 // addonDir is the folder of one of the site's add-ons, which is also its package.
 func (s *site) addonDir(name string) string { return filepath.Join(filepath.Dir(s.dataDir), name) }
 

@@ -26,6 +26,7 @@ type Server struct {
 
 	t        testing.TB
 	mu       sync.Mutex
+	script []http.HandlerFunc
 	requests []Request
 }
 
@@ -76,7 +77,7 @@ func (m *Message) readContent() {
 // conversation in which a call is not followed by its own result, a user
 // message follows anything but an answer, or another role has images.
 func Start(t testing.TB, script ...http.HandlerFunc) *Server {
-	s := &Server{t: t}
+	s := &Server{t: t, script: script}
 	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		request := Request{Header: r.Header, Query: r.URL.RawQuery, Body: string(body)}
@@ -86,7 +87,7 @@ func Start(t testing.TB, script ...http.HandlerFunc) *Server {
 		}
 		r.Body = io.NopCloser(bytes.NewReader(body))
 		s.mu.Lock()
-		step := len(s.requests)
+		step, script := len(s.requests), s.script
 		s.requests = append(s.requests, request)
 		s.mu.Unlock()
 		if err != nil || r.URL.Path != "/v1/chat/completions" || step >= len(script) || !wellFormed(request.Messages) {
@@ -125,6 +126,13 @@ func wellFormed(messages []Message) bool {
 		}
 	}
 	return len(owed) == 0 && len(messages) > 0 && messages[len(messages)-1].Role != model.Assistant
+}
+
+// Then replaces the steps that have not been asked for yet.
+func (s *Server) Then(steps ...http.HandlerFunc) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.script = append(make([]http.HandlerFunc, len(s.requests)), steps...)
 }
 
 // Client talks to this server.

@@ -58,7 +58,7 @@ function Composer({ transcript, onSend, children }: { transcript: Transcript; on
     if (!(await transcript.say({ message }))) return
     // The text leaves the box only once the server has it. More may have been typed meanwhile.
     const typed = recall<string>("message") ?? ""
-    if (typed.startsWith(message)) setMessage(typed.slice(message.length))
+    if (typed.startsWith(message)) setMessage(typed.slice(message.length).trimStart())
   }
   return (
     <form class="composer" onSubmit={submit}>

@@ -32,7 +32,7 @@ export function Consent({ addon, onClose }: { addon: Extension; onClose: () => v
   }, [busy])
   const enabling = busy && !!review // too late to cancel
   return (
-    <dialog ref={dialog} aria-labelledby="consent" onClose={onClose}>
+    <dialog ref={dialog} aria-labelledby="consent" onClose={onClose} onCancel={(event) => enabling && event.preventDefault()}>
       <h1 id="consent">Enable {reveal(review?.name ?? addon.name)}?</h1>
       <p>An add-on has no sandbox. It runs with the permissions of the sidecar's user, and can reach that user's files and the network.</p>
       {review && <Facts review={review} />}

@@ -58,8 +58,7 @@ export function ExtensionsPage({ overview, tools, chosen, reachable, refresh }: 
   const [query, setQuery] = useKept("plugins filter", "")
   const [view, setView] = useKept<keyof typeof views>("plugins view", "all")
   // A row stays in a view that its switch has taken it out of, so that the next one does not slide into its place.
-  const [switched, setSwitched] = useState<string[]>([])
-  useEffect(() => setSwitched([]), [view, query])
+  const switched = useMemo(() => new Set<string>(), [view, query])
   const [busy, setBusy] = useState<string[]>([])
   const [failure, setFailure] = useState<{ key: string; text: string }>()
   const [unconfirmed, setUnconfirmed] = useState<Extension>()
@@ -75,7 +74,7 @@ export function ExtensionsPage({ overview, tools, chosen, reachable, refresh }: 
     const key = keyOf(extension)
     if (busy.includes(key)) return
     setBusy((keys) => [...keys, key])
-    setSwitched((keys) => [...keys, key])
+    switched.add(key)
     setFailure(undefined)
     const text = await setEnabled(extension, enabled).then(() => "", (error) => `${extension.name}: ${messageOf(error)}`)
     await refresh()
@@ -99,7 +98,7 @@ export function ExtensionsPage({ overview, tools, chosen, reachable, refresh }: 
     )
   }
 
-  const shown = extensions.filter((extension) => (views[view](extension) || switched.includes(keyOf(extension))) && matches(query, extension.name, extension.id, extension.error))
+  const shown = extensions.filter((extension) => (views[view](extension) || switched.has(keyOf(extension))) && matches(query, extension.name, extension.id, extension.error))
   const current = find(extensions, chosen)
   const tally = (name: keyof typeof views) => extensions.filter(views[name]).length
   const list = (
@@ -139,7 +138,7 @@ export function ExtensionsPage({ overview, tools, chosen, reachable, refresh }: 
           : <Totals overview={overview} tools={tools} />}
       </Split>
       {failure && <Toast onDismiss={() => setFailure(undefined)}>{reveal(failure.text)}</Toast>}
-      {unconfirmed && <Consent key={keyOf(unconfirmed)} addon={unconfirmed} onClose={() => { setUnconfirmed(undefined); setSwitched([...switched, keyOf(unconfirmed)]); refresh() }} />}
+      {unconfirmed && <Consent key={keyOf(unconfirmed)} addon={unconfirmed} onClose={() => { switched.add(keyOf(unconfirmed)); setUnconfirmed(undefined); refresh() }} />}
     </>
   )
 }
@@ -238,7 +237,7 @@ function Detail({ extension, tools, toggle, retry }: { extension: Extension; too
           </li>
         ))}
       </ul>
-      {kind === "plugin" && (state === "enabled" || state === "faulted") && <Log id={id} />}
+      {kind === "plugin" && enabled && <Log id={id} />}
     </>
   )
 }

@@ -8,7 +8,7 @@ import { ExtensionsPage, problemCount } from "./extensions"
 import { link } from "./format"
 import { usePoll, useWindow } from "./hooks"
 import { parseExact, reveal } from "./json"
-import { Badge, Notice, Toast } from "./parts"
+import { Badge, Notice } from "./parts"
 import { Gate, SignOut } from "./signin"
 import { ToolsPage } from "./tools"
 import { useWaiting } from "./transcript"
@@ -31,6 +31,7 @@ function Console() {
   const error = overview.error ?? tools.error
   const waiting = useWaiting()
   const elsewhere = waiting.find(({ address }) => address !== link(page!, ...chosen))
+  const waitingIn = (name: string) => waiting.find(({ address }) => address.startsWith(link(name)))
   const refresh = () => Promise.all([overview.refresh(), tools.refresh()])
   const title = `${waiting.length > 0 ? "Approval waiting · " : ""}${pages[page as keyof typeof pages]} · Sidecar`
   useEffect(() => void (document.title = title), [title])
@@ -40,12 +41,13 @@ function Console() {
         <span class="brand"><img src="icon.svg" alt="" /><span>Sidecar</span></span>
         <nav aria-label="Pages">
           {Object.entries(pages).map(([name, title]) => (
-            <a href={link(name)} aria-current={name === page ? "page" : undefined}>
+            <a href={(name !== page && waitingIn(name)?.address) || link(name)} aria-current={name === page ? "page" : undefined}>
               {title}{name === "plugins" && !!problems && <Badge tone="bad" title="With a problem">{problems}</Badge>}
-              {waiting.some(({ address }) => address.startsWith(link(name))) && <Badge tone="warn" title="An approval is waiting">!</Badge>}
+              {waitingIn(name) && <Badge tone="warn" title="An approval is waiting">!</Badge>}
             </a>
           ))}
         </nav>
+        {elsewhere && <a class="waiting notice warn" href={elsewhere.address}><span role="alert">{reveal(elsewhere.question!.pluginName)} is waiting for your approval</span></a>}
         <span class="version">{overview.data?.version}</span>
         <SignOut key={page} />
       </header>
@@ -58,7 +60,6 @@ function Console() {
           {page === "chat" && <ChatPage model={overview.data.model} />}
         </main>
       )}
-      {elsewhere && <Toast tone="warn">{reveal(elsewhere.question!.pluginName)} is waiting for your approval. <a href={elsewhere.address}>Review it</a></Toast>}
     </>
   )
 }

@@ -34,8 +34,8 @@ export const Filter = ({ label, value, onInput }: { label: string; value: string
   <input type="search" aria-label={label} aria-keyshortcuts="/" placeholder={label} value={value} onInput={(event) => onInput(event.currentTarget.value)} />
 
 /** A message that floats over the page, so that nothing moves under the pointer. */
-export const Toast = ({ tone, onDismiss, children }: Parent & { tone?: Tone; onDismiss?: () => void }) => (
-  <div class="toast"><Notice tone={tone}>{children}</Notice>{onDismiss && <button type="button" onClick={onDismiss}>Dismiss</button>}</div>
+export const Toast = ({ onDismiss, children }: Parent & { onDismiss: () => void }) => (
+  <div class="toast"><Notice>{children}</Notice><button type="button" onClick={onDismiss}>Dismiss</button></div>
 )
 
 const shownAtFirst = 20_000

@@ -150,7 +150,7 @@ export function Run({ transcript }: { transcript: Transcript }) {
         <section class="result">
           <div class="heading">
             <h2>Result <Outcome outcome={answer.outcome} /></h2>
-            {!!answer.durationMs && <span class="muted">{duration(answer.durationMs)} round trip</span>}
+            {!!answer.durationMs && <span class="muted">{duration(answer.durationMs)}</span>}
           </div>
           <Attachments answer={answer} />
           <Data answer={answer} />

@@ -30,6 +30,8 @@ export class Transcript {
   /** Set when the server no longer has the oldest events. */
   shortened = false
   private sessionId?: string
+  /** Set until the server has answered the request that begins a turn. */
+  private beginning = false
   private seen = 0
   private poll = 0
   private timer = 0
@@ -55,7 +57,8 @@ export class Transcript {
 
   stop = async () => {
     this.change({ stopping: true })
-    if (this.sessionId) await request("POST", `api/console/transcripts/${this.sessionId}/stop`).catch((error) => this.change({ stopping: false, error: messageOf(error) }))
+    if (this.beginning || !this.sessionId) return
+    await request("POST", `api/console/transcripts/${this.sessionId}/stop`).catch((error) => this.change({ stopping: false, error: messageOf(error) }))
     this.follow()
   }
 
@@ -68,9 +71,10 @@ export class Transcript {
 
   private async begin(path: string, body: object) {
     this.poll++
+    this.beginning = true
     this.change({ running: true, stopping: false, error: undefined })
     try {
-      const { sessionId } = await (await request("POST", path, JSON.stringify(body))).json()
+      const { sessionId } = await request("POST", path, JSON.stringify(body)).then((response) => response.json()).finally(() => (this.beginning = false))
       if (sessionId !== this.sessionId) {
         this.sessionId = sessionId
         this.seen = 0
@@ -84,7 +88,7 @@ export class Transcript {
       const status = error instanceof ApiError ? error.status : 0
       if (status === 404 && this.sessionId) this.lose()
       else if (status === 409) this.follow() // a copy of this tab has begun a turn
-      else this.change({ running: false, error: messageOf(error) })
+      else this.change({ running: false, stopping: false, error: messageOf(error) })
       return false
     }
   }
@@ -93,7 +97,7 @@ export class Transcript {
   async follow(delay = quickMs) {
     const mine = ++this.poll
     clearTimeout(this.timer)
-    if (!this.sessionId || !isSignedIn()) return
+    if (this.beginning || !this.sessionId || !isSignedIn()) return
     try {
       const text = await (await request("GET", `api/console/transcripts/${this.sessionId}?after=${this.seen}`)).text()
       if (mine !== this.poll) return
