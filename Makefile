@@ -10,7 +10,7 @@ PROFILED := workerhost/internal/js/jsonvalue:Call workerhost/internal/js:Load wo
 JS_PARTS := $(patsubst %/src,%,$(wildcard workerhost/internal/js/*/src))
 TSCONFIGS = $(shell git ls-files --cached --others --exclude-standard '*tsconfig.json' ':!:*testdata/*')
 
-.PHONY: build install run test race soak js console cldr typecheck bench pgo dist
+.PHONY: build install run test browsers race soak js console cldr typecheck bench pgo dist
 
 build:
 	go build -o bin/sidecar ./sidecar
@@ -29,6 +29,11 @@ run: build
 # With the profile, everything would be compiled twice.
 test:
 	go test -pgo=off ./...
+
+# The console's flows in Firefox, and with many tabs in Chromium. They are too slow for every run.
+browsers:
+	go test -pgo=off ./http/server -run 'TestConsoleInFirefox' -browsers
+	go test -pgo=off ./http/server -run 'TestConsoleInChromium/many_tabs' -browsers
 
 # The host runs under the detector, and its workers do not. This needs a C compiler.
 race:

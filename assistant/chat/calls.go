@@ -108,7 +108,8 @@ func (c *runningCall) run() catalog.Result {
 }
 
 func (c *runningCall) caller() catalog.Caller {
-	return catalog.Caller{Interface: c.person.Interface, Who: c.person.Who, Tools: c.person.Tools, Repairs: true, Approve: c.approve, OnProgress: c.showProgress}
+	byModel := c.talk != nil
+	return catalog.Caller{Interface: c.person.Interface, Who: c.person.Who, Tools: c.person.Tools, Repairs: byModel, Approve: c.approve, OnProgress: c.showProgress}
 }
 
 func (c *runningCall) showProgress(progress workerhost.Progress) {

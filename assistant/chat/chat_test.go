@@ -251,3 +251,15 @@ func TestTheLoopEnds(t *testing.T) {
 		t.Errorf("%d steps", len(f.server.Requests()))
 	}
 }
+
+func TestOnlyAModelsArgumentsAreRepaired(t *testing.T) {
+	f := newFixture(t, mt.Calls("count", `{"n":"24"}`), mt.Text("Done."))
+	f.setTools(tooltest.WithSchema(tooltest.Echo("count", pluginsdk.Read), `{"type":"object","properties":{"n":{"type":"integer"}}}`))
+	f.say(t.Context(), "Go")
+	f.expectResults(`{"n":24}`)
+	var events []Event
+	err := f.Call(t.Context(), Person{Show: func(event Event) { events = append(events, event) }}, "count", []byte(`{"n":"24"}`))
+	if err != nil || events[2].Outcome != catalog.Invalid {
+		t.Errorf("%v, %+v", err, events)
+	}
+}

@@ -74,8 +74,8 @@ func formsAndJSON(v *visit) {
 func writes(v *visit) {
 	v.enableLathe()
 	v.enter("tools", "tools/plugin_com_example_shop_save")
-	v.Type("[name=serial]", "12345678901234567890"+browsertest.Enter)
-	v.Shows(".approval", `"serial": 12345678901234567890`, `"copies": 2`)
+	v.Type("[name=serial]", "40.0"+browsertest.Enter)
+	v.Shows(".approval", `"serial": 40.0`, `"copies": 2`)
 	v.Press("Reject")
 	v.Shows(".result", "rejected")
 	v.Press("Run")
