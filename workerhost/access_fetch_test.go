@@ -57,6 +57,10 @@ func TestFetchSendsWhatItIsGiven(t *testing.T) {
 
 	s.erp.handle(raw("HTTP/1.1 404 No Such Part\r\nX-Name: Fr\xe4ser\r\nX-Name: 2\r\nContent-Length: 4\r\n\r\ngone"))
 	s.gives("whole", nil, `{"status":404,"statusText":"No Such Part","url":"`+s.erp.URL+`/","redirected":false,"headers":{"content-length":"4","x-name":"Fräser, 2"},"body":"gone"}`)
+	s.erp.handle(raw("HTTP/1.1 101 Switching Protocols\r\nConnection: upgrade\r\nUpgrade: other\r\n\r\n"))
+	s.gives("text", nil, "TypeError BAD_RESPONSE", "101")
+	s.erp.handle(raw("HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\nshort"))
+	s.gives("text", nil, "TypeError ECONNRESET")
 }
 
 func TestOnlyGrantedOriginsAreReached(t *testing.T) {
@@ -299,6 +303,34 @@ func TestEightRequestsRunAtOnceAndMoreWait(t *testing.T) {
 		connections[request.RemoteAddr] = true
 	}
 	equal(t, len(connections) < 20, true)
+}
+
+func TestUnreadResponsesAreBounded(t *testing.T) {
+	t.Parallel()
+	var sent atomic.Int64
+	s := newShop(t, func(s *shop) {
+		s.options.Access.Secrets = nil
+		s.config.Network.Answer = answerFunc(func(*http.Request) (*http.Response, error) {
+			return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(io.LimitReader(counted{&sent}, 12<<20))}, nil
+		})
+	})
+	ctx, cancel := context.WithCancel(t.Context())
+	wait := begin(ctx, s.Plugin, "many", `{"count":40}`)
+	eventually(t, "the backlog to fill", func() bool { return sent.Load() > 64<<20 })
+	s.gives("file", input{"action": "list"}, "[]")
+	equal(t, sent.Load() < 200<<20, true)
+	cancel()
+	_, err := wait()
+	failsWith(t, err, context.Canceled, "")
+	s.gives("size", nil, fmt.Sprint(12<<20))
+}
+
+// counted reads without end, and counts the bytes.
+type counted struct{ total *atomic.Int64 }
+
+func (c counted) Read(p []byte) (int, error) {
+	c.total.Add(int64(len(p)))
+	return len(p), nil
 }
 
 func TestBodiesStream(t *testing.T) {

@@ -70,6 +70,8 @@ func TestTextIsReadAsPeopleSaveIt(t *testing.T) {
 		s.save("a.csv", saved)
 		equal(t, s.gives("file", on("text", "a.csv")), `"Ø6 €"`)
 	}
+	s.save("a.csv", "\xff\xfe\x3d\xd8\x27\xdd")
+	equal(t, s.gives("file", on("text", "a.csv")), `"🔧"`)
 }
 
 func TestNoPathLeavesItsFolder(t *testing.T) {
@@ -137,9 +139,22 @@ func TestFilesAreLimited(t *testing.T) {
 	s.gives("fill_w", input{"path": "huge", "size": most + 1}, "AccessError OVER_LIMIT", "64 MiB")
 	s.gives("fill_w", input{"path": "huge", "size": most}, "null")
 
-	// Together these are more than the worker's memory, and more than the requests that it may have under way.
-	must(t, os.Truncate(huge, 64<<10))
-	s.gives("sum", input{"path": "huge", "count": 5000}, fmt.Sprint(5000*64<<10))
+	equal(t, s.Info().Crashes, 0)
+}
+
+func TestFilesDoNotPushAWorkerPastItsMemory(t *testing.T) {
+	s := newShop(t, func(s *shop) { s.options.Limits.MemoryMB = 80 })
+	path := s.save("a.nc", "Ø")
+	must(t, os.Truncate(path, 30<<20))
+	s.gives("bytes", input{"path": "a.nc"}, "ENOMEM", "raise --memory-limit")
+	must(t, os.Truncate(path, 14<<20))
+	for range 3 {
+		s.gives("characters", input{"path": "a.nc"}, fmt.Sprint(14<<20-1))
+	}
+	must(t, os.Truncate(path, 20<<20))
+	s.gives("characters", input{"path": "a.nc"}, "ENOMEM", "use read")
+	must(t, os.Truncate(path, 2<<20))
+	s.gives("sum", input{"path": "a.nc", "count": 60}, fmt.Sprint(120<<20))
 	equal(t, s.Info().Crashes, 0)
 }
 

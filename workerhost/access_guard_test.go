@@ -127,8 +127,13 @@ func TestRequestsGoThroughTheProxy(t *testing.T) {
 	network.try(s, "", `"ok"`) // only the proxy can resolve it
 	equal(t, proxy.seen.take()[0].RequestURI, "http://erp.example/")
 
+	s.bindERP(workerhost.Origin{URL: "https://erp.example"})
+	proxy.handle(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusProxyAuthRequired) })
+	network.try(s, "", "the proxy refused to connect to https://erp.example, with the status 407")
+	equal(t, proxy.seen.take()[0].Method, http.MethodConnect)
+
 	proxy.Close()
-	network.try(s, "", "the proxy for http://erp.example refused the connection")
+	network.try(s, "", "the proxy for https://erp.example refused the connection")
 }
 
 func TestCertificatesAreChecked(t *testing.T) {

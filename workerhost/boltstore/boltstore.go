@@ -41,8 +41,8 @@ var _ workerhost.Storage = (*Store)(nil)
 func New(dir string) *Store { return &Store{dir: dir} }
 
 // Get returns the value of a key.
-func (s *Store) Get(_ context.Context, pluginID, key string) (value string, found bool, err error) {
-	err = s.view(pluginID, func(items *bbolt.Bucket) error {
+func (s *Store) Get(ctx context.Context, pluginID, key string) (value string, found bool, err error) {
+	err = s.view(ctx, pluginID, func(items *bbolt.Bucket) error {
 		stored, exists := lookUp(items, key)
 		value, found = string(stored), exists
 		return nil
@@ -51,8 +51,8 @@ func (s *Store) Get(_ context.Context, pluginID, key string) (value string, foun
 }
 
 // Keys returns a plugin's keys.
-func (s *Store) Keys(_ context.Context, pluginID string) (keys []string, err error) {
-	err = s.view(pluginID, func(items *bbolt.Bucket) error {
+func (s *Store) Keys(ctx context.Context, pluginID string) (keys []string, err error) {
+	err = s.view(ctx, pluginID, func(items *bbolt.Bucket) error {
 		return items.ForEach(func(key, _ []byte) error {
 			keys = append(keys, string(key))
 			return nil
@@ -62,8 +62,8 @@ func (s *Store) Keys(_ context.Context, pluginID string) (keys []string, err err
 }
 
 // Set stores a value, within the quota.
-func (s *Store) Set(_ context.Context, pluginID, key, value string) error {
-	return s.update(pluginID, func(items *bbolt.Bucket) error {
+func (s *Store) Set(ctx context.Context, pluginID, key, value string) error {
+	return s.update(ctx, pluginID, func(items *bbolt.Bucket) error {
 		used := usedWithout(items, key) + uint64(len(key)+len(value))
 		if used > workerhost.StorageQuota {
 			return fmt.Errorf("%w: a plugin may store %d MiB, so delete something first", workerhost.ErrQuotaExceeded, workerhost.StorageQuota>>20)
@@ -73,8 +73,8 @@ func (s *Store) Set(_ context.Context, pluginID, key, value string) error {
 }
 
 // Delete removes a key, if it is there.
-func (s *Store) Delete(_ context.Context, pluginID, key string) error {
-	return s.update(pluginID, func(items *bbolt.Bucket) error {
+func (s *Store) Delete(ctx context.Context, pluginID, key string) error {
+	return s.update(ctx, pluginID, func(items *bbolt.Bucket) error {
 		return errors.Join(items.SetSequence(usedWithout(items, key)), items.Delete([]byte(key)))
 	})
 }
@@ -111,19 +111,19 @@ func (s *Store) path(pluginID string) (string, error) {
 	return filepath.Join(s.dir, pluginID+".db"), pluginsdk.CheckID(pluginID)
 }
 
-func (s *Store) view(pluginID string, read func(*bbolt.Bucket) error) error {
-	err := s.transact(pluginID, false, read)
+func (s *Store) view(ctx context.Context, pluginID string, read func(*bbolt.Bucket) error) error {
+	err := s.transact(ctx, pluginID, false, read)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	return err
 }
 
-func (s *Store) update(pluginID string, write func(*bbolt.Bucket) error) error {
-	err := s.transact(pluginID, true, write)
+func (s *Store) update(ctx context.Context, pluginID string, write func(*bbolt.Bucket) error) error {
+	err := s.transact(ctx, pluginID, true, write)
 	if errors.Is(err, fs.ErrNotExist) {
 		if err = s.create(pluginID); err == nil {
-			err = s.transact(pluginID, true, write)
+			err = s.transact(ctx, pluginID, true, write)
 		}
 	}
 	return err
@@ -159,7 +159,7 @@ func (s *Store) create(pluginID string) error {
 	return os.Rename(draft, path)
 }
 
-func (s *Store) transact(pluginID string, writes bool, use func(*bbolt.Bucket) error) (err error) {
+func (s *Store) transact(ctx context.Context, pluginID string, writes bool, use func(*bbolt.Bucket) error) (err error) {
 	path, err := s.path(pluginID)
 	if err != nil {
 		return err
@@ -182,8 +182,10 @@ func (s *Store) transact(pluginID string, writes bool, use func(*bbolt.Bucket) e
 			err = errDamaged()
 		}
 	}()
-	db, err := open(path, writes)
+	db, err := open(ctx, path, writes)
 	switch {
+	case errors.Is(err, context.Canceled):
+		return err
 	case errors.Is(err, bolterrors.ErrTimeout):
 		return fmt.Errorf("the storage of %s is held by another process", pluginID)
 	case errors.Is(err, bolterrors.ErrInvalid), errors.Is(err, bolterrors.ErrChecksum):
@@ -207,7 +209,7 @@ func (s *Store) transact(pluginID string, writes bool, use func(*bbolt.Bucket) e
 
 // open waits for the file's lock. bbolt's own wait looks every 50 ms, and so
 // misses the gaps between the writes of a busy process.
-func open(path string, writes bool) (db *bbolt.DB, err error) {
+func open(ctx context.Context, path string, writes bool) (db *bbolt.DB, err error) {
 	var file *os.File
 	defer func() {
 		if damage := recover(); damage != nil {
@@ -223,6 +225,9 @@ func open(path string, writes bool) (db *bbolt.DB, err error) {
 		},
 	}
 	for deadline := time.Now().Add(lockTimeout); ; time.Sleep(time.Millisecond) {
+		if err := ctx.Err(); err != nil {
+			return nil, err // a write must not land after its call has been answered
+		}
 		if db, err = bbolt.Open(path, 0o600, options); !errors.Is(err, bolterrors.ErrTimeout) || time.Now().After(deadline) {
 			return db, err
 		}

@@ -13,7 +13,9 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
+	"go.etcd.io/bbolt"
 	"pgregory.net/rapid"
 
 	"github.com/pluginhost/pluginhost/workerhost"
@@ -131,5 +133,23 @@ func TestDamagedFileIsAnError(t *testing.T) {
 	}
 	if err := errors.Join(os.WriteFile(path, whole, 0o600), store.Set(ctx, "com.a", "7", "v")); err != nil {
 		t.Errorf("after restoring the file: %v", err)
+	}
+}
+
+func TestAWriteThatWaitsForTheLockEndsWithItsCall(t *testing.T) {
+	dir := t.TempDir()
+	store := New(dir)
+	if err := store.Set(t.Context(), "a.b", "k", "old"); err != nil {
+		t.Fatal(err)
+	}
+	other, err := bbolt.Open(filepath.Join(dir, "a.b.db"), 0o600, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer other.Close()
+	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
+	defer cancel()
+	if err := store.Set(ctx, "a.b", "k", "new"); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("got %v", err)
 	}
 }

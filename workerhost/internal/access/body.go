@@ -22,6 +22,8 @@ import (
 const (
 	acceptedEncodings = "gzip, deflate, br"
 	maxEncodings      = 3
+	// maxWhole keeps bodies that nobody has asked for out of the worker's memory.
+	maxWhole = 32 << 10
 
 	// A body is received before the plugin asks for it, so that an answer which
 	// is read late, or never, does not keep one of the 8 places. These bound what that holds.
@@ -183,7 +185,7 @@ func (b *Body) take() []byte {
 	return data
 }
 
-// Whole returns the body if all of it arrives within patience. That saves a small one the round trip of a Read.
+// Whole returns a small body if all of it arrives within patience, which saves the round trip of a Read.
 func (b *Body) Whole(patience time.Duration) (data []byte, ok bool) {
 	timer := time.NewTimer(patience)
 	defer timer.Stop()
@@ -194,7 +196,7 @@ func (b *Body) Whole(patience time.Duration) (data []byte, ok bool) {
 	}
 	b.backlog.mu.Lock()
 	defer b.backlog.mu.Unlock()
-	if !errors.Is(b.err, io.EOF) {
+	if !errors.Is(b.err, io.EOF) || len(b.data) > maxWhole {
 		return nil, false
 	}
 	return b.take(), true

@@ -27,6 +27,7 @@ const (
 	OutsideFolder  = "OUTSIDE_FOLDER"
 	NotAFile       = "NOT_A_FILE"
 	OverLimit      = "OVER_LIMIT"
+	NoRoom         = "ENOMEM"
 )
 
 // The codes of network failures that Node has no one name for.

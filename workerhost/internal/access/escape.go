@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -29,6 +30,13 @@ func (e escape) covers(text string) int {
 		return size
 	}
 	return 0
+}
+
+func (e escape) firstByte() byte {
+	if e.isByte {
+		return byte(e.value)
+	}
+	return string(e.value)[0]
 }
 
 func opensEscape(c byte) bool { return c == '%' || c == '\\' || c == '&' || c == '+' }
@@ -71,6 +79,8 @@ func backslashedAt(data []byte, slashes int) escape {
 	}
 	if i := strings.IndexByte("nrtbf", c); i >= 0 {
 		c = "\n\r\t\b\f"[i]
+	} else if unicode.IsLetter(rune(c)) || unicode.IsDigit(rune(c)) {
+		return escape{}
 	}
 	return escape{size: slashes + 1, value: rune(c), isByte: true}
 }

@@ -185,7 +185,12 @@ func (e *exchange) send(ctx context.Context, origin string) (reply, error) {
 	if response.Body == nil { // an Answer may leave it out
 		response.Body = http.NoBody
 	}
-	return reply{Response: response, lease: server.lease, ctx: ctx, release: release}, nil
+	answer := reply{Response: response, lease: server.lease, ctx: ctx, release: release}
+	if response.StatusCode < http.StatusOK { // after a 101 the body is the bare connection, which no context ends
+		answer.discard()
+		return reply{}, failFetch(badResponse, "%s answered with the status %d, which fetch cannot take", origin, response.StatusCode)
+	}
+	return answer, nil
 }
 
 // admit returns the server for an origin, if this call may send it this request.

@@ -26,6 +26,8 @@ const (
 type Path struct {
 	Folder string `json:"folder"`
 	Name   string `json:"path"`
+	// Room is the largest file that the worker has memory for, when it reads one.
+	Room int64 `json:"room"`
 }
 
 func (p Path) String() string {
@@ -56,6 +58,9 @@ func (g *Gate) ReadFile(ctx context.Context, call Call, path Path) (data []byte,
 		info, err := file.Stat()
 		if err := readable(info, err); err != nil {
 			return err
+		}
+		if info.Size() > path.Room {
+			return refuse(NoRoom, "its %d MiB do not fit in the plugin's memory: raise --memory-limit", info.Size()>>20)
 		}
 		buffer := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
 		if _, err = buffer.ReadFrom(io.LimitReader(file, MaxFile+1)); buffer.Len() > MaxFile {

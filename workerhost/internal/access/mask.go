@@ -23,7 +23,7 @@ type form struct {
 // mask turns secrets back into their placeholders. It finds each as it is, in
 // base64, hex and UTF-16, and with any of those characters escaped for a URL, JSON or HTML.
 type mask struct {
-	// startingWith has the forms that a byte may begin.
+	// startingWith has the forms that begin with a byte.
 	startingWith [256][]*form
 	// longest is the most bytes that a match takes.
 	longest   int
@@ -76,7 +76,7 @@ func maskOf(forms []form) *mask {
 		m.longest = max(m.longest, longestEscape*len(f.text))
 		m.multiline = m.multiline || strings.Contains(f.text, "\n")
 		for c := range m.startingWith {
-			if opensEscape(byte(c)) || f.same(byte(c), f.text[0]) {
+			if f.same(byte(c), f.text[0]) {
 				m.startingWith[c] = append(m.startingWith[c], &forms[i])
 			}
 		}
@@ -89,9 +89,18 @@ func (m *mask) apply(out, data []byte, end int) (_ []byte, used int) {
 	copied := 0
 	for used < end {
 		length, shown := 0, ""
-		for _, f := range m.startingWith[data[used]] {
-			if n := f.match(data[used:], f.text); n > length {
-				length, shown = n, f.shown
+		try := func(first byte) {
+			for _, f := range m.startingWith[first] {
+				if n := f.match(data[used:], f.text); n > length {
+					length, shown = n, f.shown
+				}
+			}
+		}
+		if try(data[used]); opensEscape(data[used]) {
+			for _, e := range escapesAt(data[used:]) {
+				if e.size > 0 {
+					try(e.firstByte())
+				}
 			}
 		}
 		if length == 0 {
@@ -126,10 +135,7 @@ func (f *form) match(data []byte, want string) int {
 
 func (f *form) matchEscaped(data []byte, want string) int {
 	for _, e := range escapesAt(data) {
-		if e.size == 0 {
-			break
-		}
-		if n := e.covers(want); n > 0 {
+		if n := e.covers(want); e.size > 0 && n > 0 {
 			if rest := f.match(data[e.size:], want[n:]); rest >= 0 {
 				return e.size + rest
 			}

@@ -103,6 +103,12 @@ func TestMaskingLeavesOtherTextAlone(t *testing.T) {
 	}
 }
 
+func TestABackslashBeforeASecretStays(t *testing.T) {
+	if got := masksOf("s3cr3t-Value_91").text(`C:\s3cr3t-Value_91`); got != `C:\`+Placeholder("key") {
+		t.Error(got)
+	}
+}
+
 func TestWhatIsHeldBackSaysNothingOfTheSecret(t *testing.T) {
 	passed := func(guess string) int {
 		return len(masksOf("s3cr3t-Value_91").stream().next([]byte(strings.Repeat(".", 5000)+guess), false))

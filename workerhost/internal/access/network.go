@@ -67,6 +67,12 @@ func (w *World) newServer(binding Binding) *server {
 		}
 		// The operator chose the proxy, so its own address may be any.
 		transport.Proxy, transport.DialContext = http.ProxyURL(proxy), w.Network.dialer(func(netip.AddrPort) error { return nil })
+		transport.OnProxyConnectResponse = func(_ context.Context, _ *url.URL, _ *http.Request, answer *http.Response) error {
+			if answer.StatusCode != http.StatusOK {
+				return failFetch("ECONNREFUSED", "the proxy refused to connect to %s, with the status %d", binding.Origin, answer.StatusCode)
+			}
+			return nil
+		}
 		return &proxied{Transport: transport, network: w.Network, guard: guard}, nil
 	})
 	return s

@@ -82,8 +82,8 @@ func (w *worker) fetchNatives() *goja.Object {
 			if len(request.Data) > access.MaxBody {
 				panic(w.newError(accessFailure(access.OverLimit, "the request's body is over the limit of %d MiB", access.MaxBody>>20)))
 			}
-			promise, settle := w.newAnswer(func(reply wire.Reply) goja.Value {
-				return vm.NewArray(w.parse(reply.Value), vm.NewArrayBuffer(slices.Clip(reply.Data)))
+			promise, settle := w.newAnswer(func(reply wire.Reply) (goja.Value, *wire.Failure) {
+				return vm.NewArray(w.parse(reply.Value), vm.NewArrayBuffer(slices.Clip(reply.Data))), nil
 			})
 			abort := w.askLater(request, settle)
 			return vm.NewArray(promise, func(goja.FunctionCall) goja.Value {
@@ -96,13 +96,17 @@ func (w *worker) fetchNatives() *goja.Object {
 }
 
 // newAnswer returns a promise, and what settles it with the host's answer.
-func (w *worker) newAnswer(valueOf func(wire.Reply) goja.Value) (goja.Value, func(wire.Reply, *wire.Failure)) {
+func (w *worker) newAnswer(valueOf func(wire.Reply) (goja.Value, *wire.Failure)) (goja.Value, func(wire.Reply, *wire.Failure)) {
 	promise, resolve, reject := w.realm.VM.NewPromise()
 	// Made now, so that its stack shows the line that asked.
 	thrown := w.newError(wire.Failure{Name: "Error"})
 	return w.realm.VM.ToValue(promise), func(reply wire.Reply, failure *wire.Failure) {
+		var value goja.Value
 		if failure == nil {
-			realm.Must(resolve(valueOf(reply)))
+			value, failure = valueOf(reply)
+		}
+		if failure == nil {
+			realm.Must(resolve(value))
 			return
 		}
 		model := w.newError(*failure)
