@@ -10,8 +10,9 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/pluginhost/pluginhost/internal/spin"
+	"github.com/pluginhost/pluginhost/workerhost/internal/carrier"
 	"github.com/pluginhost/pluginhost/workerhost/internal/tether"
-	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
 )
 
 // Argument marks a process as a worker. The plugin's id follows it, for process listings.
@@ -23,7 +24,9 @@ var runtimeSettings = []string{"GOMAXPROCS=1", "GOGC=400", "GODEBUG=disablethp=1
 
 // Process is one worker with its pipes.
 type Process struct {
-	Input, Output wire.Pipe
+	Input, Output carrier.Pipe
+	// Shared must be released once the process is gone.
+	carrier.Shared
 
 	command *exec.Cmd
 	// ours are the files behind the two pipes.
@@ -51,16 +54,20 @@ func Start(command []string, pluginID string) (p *Process, err error) {
 	p.command.Stderr = &p.stderr
 	theirInput, input, inputErr := os.Pipe()
 	output, theirOutput, outputErr := os.Pipe()
-	defer closeAll(theirInput, theirOutput)
+	if spin.Allowed() { // without polling, a reader is seldom awake
+		p.Shared, p.command.ExtraFiles = carrier.Share()
+	}
+	defer closeAll(append(p.command.ExtraFiles, theirInput, theirOutput)...)
 	p.command.Stdin, p.command.Stdout, p.ours = theirInput, theirOutput, []*os.File{input, output}
 	if err = cmp.Or(inputErr, outputErr); err == nil {
 		err = p.command.Start()
 	}
 	if err != nil {
 		closeAll(p.ours...)
+		p.Release()
 		return nil, fmt.Errorf("cannot start a worker process: %w", err)
 	}
-	p.Input, p.Output = wire.NewPipe(input), wire.NewPipe(output)
+	p.Input, p.Output = carrier.NewPipe(input), carrier.NewPipe(output)
 	return p, nil
 }
 

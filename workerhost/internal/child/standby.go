@@ -3,9 +3,10 @@ package child
 import (
 	"strings"
 	"sync/atomic"
-
-	"github.com/pluginhost/pluginhost/pluginsdk"
 )
+
+// idRoom is pluginsdk.MaxIDLength. Importing that would put this package behind slow ones.
+const idRoom = 128
 
 // standby is a worker of the running program that has no plugin yet. It is older than any host, so none can hold it.
 var standby atomic.Pointer[Process]
@@ -13,7 +14,7 @@ var standby atomic.Pointer[Process]
 // StartStandby replaces the standby. A failure shows when a plugin's own worker cannot start.
 func StartStandby() {
 	if command, err := OwnCommand(); err == nil {
-		p, _ := Start(command, strings.Repeat(" ", pluginsdk.MaxIDLength)) // room for the id
+		p, _ := Start(command, strings.Repeat(" ", idRoom)) // room for the id
 		reapIfAny(standby.Swap(p))
 	}
 }
@@ -27,5 +28,6 @@ func StopStandby() { reapIfAny(TakeStandby()) }
 func reapIfAny(p *Process) {
 	if p != nil {
 		p.Reap()
+		p.Release()
 	}
 }

@@ -30,7 +30,7 @@ type Call struct {
 	// OnAck, if set, is told once that the call no longer keeps the worker from starting another. It must not block.
 	OnAck func()
 
-	size      int
+	size      int // 0 unless it was queued
 	extension atomic.Int64
 	progress  chan wire.Progress
 	done      chan struct{}
@@ -75,13 +75,27 @@ func (c *Call) acknowledge() {
 // Call blocks until the answer, the call's deadline, the end of ctx or the end of the process.
 // The deadline gives a bare ErrTimeout, and the worker's own refusal a *wire.Failure.
 func (s *Session) Call(ctx context.Context, c *Call) ([]byte, error) {
-	c.size, c.done = len(c.Arguments)+256, make(chan struct{})
+	c.done = make(chan struct{})
 	if c.WantsProgress = c.OnProgress != nil; c.WantsProgress {
 		c.progress = make(chan wire.Progress, progressBacklog)
 	}
-	if err := s.submit(ctx, c); err != nil {
-		c.end(nil, err)
-		return nil, err
+	if s.callers.Add(1) == 1 {
+		began := time.Now()
+		defer func() { s.answers.Waited(time.Since(began)) }()
+		if s.openMailbox() {
+			s.submit(ctx, c)
+			s.poll(c, began)
+			return s.await(ctx, c)
+		}
+	}
+	s.submit(ctx, c)
+	return s.await(ctx, c)
+}
+
+func (s *Session) await(ctx context.Context, c *Call) ([]byte, error) {
+	defer s.callers.Add(-1)
+	if c.HasEnded() {
+		return c.outcome()
 	}
 	expiry := time.NewTimer(time.Until(c.Deadline))
 	defer expiry.Stop()
@@ -90,11 +104,7 @@ func (s *Session) Call(ctx context.Context, c *Call) ([]byte, error) {
 		case report := <-c.progress:
 			c.OnProgress(report)
 		case <-c.done:
-			for len(c.progress) > 0 {
-				c.OnProgress(<-c.progress)
-			}
-			c.began = hadBegun(c.err)
-			return c.value, c.err
+			return c.outcome()
 		case <-ctx.Done():
 			s.abandon(c, wire.Cancelled)
 			return nil, ctx.Err()
@@ -110,6 +120,14 @@ func (s *Session) Call(ctx context.Context, c *Call) ([]byte, error) {
 			return nil, ErrTimeout
 		}
 	}
+}
+
+func (c *Call) outcome() ([]byte, error) {
+	for len(c.progress) > 0 {
+		c.OnProgress(<-c.progress)
+	}
+	c.began = c.size > 0 && hadBegun(c.err)
+	return c.value, c.err
 }
 
 // HasEnded reports whether Done is closed.
@@ -130,22 +148,26 @@ func hadBegun(err error) bool {
 	return !errors.Is(err, ErrNotBegun) && (!ok || !failure.Unstarted)
 }
 
-func (s *Session) submit(ctx context.Context, c *Call) error {
+// submit queues a call, or else ends it.
+func (s *Session) submit(ctx context.Context, c *Call) {
 	if err := ctx.Err(); err != nil {
-		return err
+		c.end(nil, err)
+		return
 	}
 	s.mu.Lock()
-	defer s.mu.Unlock()
 	if s.closed {
-		return ErrNotBegun
+		s.mu.Unlock()
+		c.end(nil, ErrNotBegun)
+		return
 	}
+	defer s.mu.Unlock()
+	c.size = len(c.Arguments) + 256
 	s.calls[c.ID] = c
 	s.held = append(s.held, c)
 	s.release()
 	if !s.awake.Load() {
 		signal(s.woken)
 	}
-	return nil
 }
 
 // abandon keeps a call from starting, or aborts its signal and its requests.
@@ -163,7 +185,7 @@ func (s *Session) abandon(c *Call, why wire.Abort) {
 		return
 	}
 	if s.calls[c.ID] == c {
-		s.send(wire.KindCancel, c.ID, []byte{byte(why)})
+		s.interrupt(wire.KindCancel, c.ID, []byte{byte(why)})
 	}
 	s.mu.Unlock()
 

@@ -19,8 +19,11 @@ func (s *Session) receive() {
 	for {
 		frame, err := wire.Read(output, maxFrame)
 		if err == nil {
-			s.heard.Store(true)
+			s.receiving.Lock()
+			s.handleMail(s.process.Inbox.Take())
 			err = s.handle(frame)
+			s.process.Inbox.Handled()
+			s.receiving.Unlock()
 		}
 		if errors.Is(err, wire.ErrMalformed) {
 			s.Kill(ErrProtocol)
@@ -32,6 +35,7 @@ func (s *Session) receive() {
 }
 
 func (s *Session) handle(frame wire.Frame) error {
+	s.heard.Store(true)
 	switch frame.Kind {
 	case wire.KindResult, wire.KindFailure, wire.KindSuspended:
 		return s.settle(frame)

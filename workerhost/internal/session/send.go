@@ -22,15 +22,30 @@ func (s *Session) release() {
 		s.unacked = append(s.unacked, c)
 		s.inFlight += c.size
 		s.weight += c.Weight
-		s.outgoing = wire.AppendCall(s.outgoing, c.ID, c.Call)
+		s.post(wire.AppendCall(s.outgoing, c.ID, c.Call))
 		c.Arguments = nil
-		s.flush()
 	}
 }
 
 // send queues a frame. The caller holds mu.
 func (s *Session) send(kind wire.Kind, id uint32, payload ...[]byte) {
+	s.post(wire.Append(s.outgoing, kind, id, payload...))
+}
+
+// interrupt sends a frame by the pipe, which the worker reads even while its JavaScript runs. The caller holds mu.
+func (s *Session) interrupt(kind wire.Kind, id uint32, payload ...[]byte) {
+	s.process.Outbox.Piped()
 	s.outgoing = wire.Append(s.outgoing, kind, id, payload...)
+	s.flush()
+}
+
+// post takes outgoing with one more frame, and puts that in the mailbox if it can. The caller holds mu.
+func (s *Session) post(longer []byte) {
+	if queued := len(s.outgoing); s.process.Outbox.Put(longer[queued:]) {
+		s.outgoing = longer[:queued]
+		return
+	}
+	s.outgoing = longer
 	s.flush()
 }
 

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/pluginhost/pluginhost/internal/spin"
 	"github.com/pluginhost/pluginhost/workerhost/internal/child"
 	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
 )
@@ -28,6 +29,13 @@ type Session struct {
 	woken  chan struct{}
 	unsent chan struct{}
 
+	// receiving is held while a frame is handled, and guards the process's Inbox. It comes before mu.
+	receiving sync.Mutex
+	// answers knows how soon lone calls have been answered.
+	answers spin.Poller
+	callers atomic.Int32
+
+	// mu also guards the process's Outbox.
 	mu       sync.Mutex
 	outgoing []byte
 	writing  bool             // write has a batch
@@ -54,6 +62,7 @@ type Peer interface {
 
 // Start takes over a process that has been sent nothing yet. It does not block.
 func Start(process *child.Process, setup wire.Setup, peer Peer) *Session {
+	process.Outbox.Piped() // the setup
 	s := &Session{
 		process: process, setup: setup, peer: peer, calls: map[uint32]*Call{},
 		woken: make(chan struct{}, 1), unsent: make(chan struct{}, 1),
@@ -94,7 +103,11 @@ func (s *Session) Stop() {
 // finish reaps the process, fails the calls that it had begun, and hands back the others.
 func (s *Session) finish() {
 	cause := s.reap()
+	s.receiving.Lock()
+	s.handleMail(s.process.Inbox.Close())
 	s.mu.Lock()
+	s.process.Release()
+	s.receiving.Unlock()
 	if s.verdict != nil {
 		cause = s.verdict
 	}

@@ -78,8 +78,7 @@ func Read(from *bufio.Reader, limit int) (Frame, error) {
 	if err != nil {
 		return Frame{}, err
 	}
-	frame := Frame{Kind: Kind(header[0]), ID: binary.LittleEndian.Uint32(header[1:])}
-	size := binary.LittleEndian.Uint32(header[5:])
+	frame, size := parseHeader(header)
 	if uint64(size) > uint64(limit) {
 		return Frame{}, fmt.Errorf("%w: %d bytes is over the limit", ErrMalformed, size)
 	}
@@ -87,6 +86,23 @@ func Read(from *bufio.Reader, limit int) (Frame, error) {
 	frame.Payload = make([]byte, size)
 	_, err = io.ReadFull(from, frame.Payload)
 	return frame, err
+}
+
+// Split takes the first frame off data, which its payload stays a part of.
+func Split(data []byte) (frame Frame, rest []byte, err error) {
+	if len(data) < headerSize {
+		return Frame{}, nil, ErrMalformed
+	}
+	frame, size := parseHeader(data)
+	if data = data[headerSize:]; uint64(size) > uint64(len(data)) {
+		return Frame{}, nil, ErrMalformed
+	}
+	frame.Payload = data[:size:size]
+	return frame, data[size:], nil
+}
+
+func parseHeader(header []byte) (frame Frame, size uint32) {
+	return Frame{Kind: Kind(header[0]), ID: binary.LittleEndian.Uint32(header[1:])}, binary.LittleEndian.Uint32(header[5:])
 }
 
 // Prefix adds part with its length before it, so that Cut can take it off again.

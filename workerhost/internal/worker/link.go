@@ -8,15 +8,23 @@ import (
 	"sync"
 	"time"
 
+	"github.com/pluginhost/pluginhost/internal/spin"
+	"github.com/pluginhost/pluginhost/workerhost/internal/carrier"
 	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
 )
 
 // link is the worker's end of the pipes. It is safe for concurrent use.
 type link struct {
 	sending sync.Mutex
-	output  wire.Pipe
+	output  carrier.Pipe
+	outbox  carrier.Outbox
 	file    *os.File // the same pipe
 	buffer  []byte
+
+	// receiving is held while a frame is handled, and guards inbox. That is open while the event loop is awake.
+	receiving sync.Mutex
+	inbox     carrier.Inbox
+	arrivals  spin.Poller
 
 	mu    sync.Mutex
 	queue []*call
@@ -28,25 +36,79 @@ type link struct {
 }
 
 func newLink(output *os.File) *link {
-	return &link{output: wire.NewPipe(output), file: output, begun: map[uint32]*call{}, arrived: make(chan struct{}, 1)}
+	l := &link{output: carrier.NewPipe(output), file: output, begun: map[uint32]*call{}, arrived: make(chan struct{}, 1)}
+	l.inbox, l.outbox = carrier.Inherited()
+	return l
 }
 
 // receive never waits for JavaScript, so the process ends with the host whatever it is doing.
 func (l *link) receive(input *bufio.Reader) {
+	l.receiving.Lock()
+	l.inbox.Handled() // the setup
+	l.receiving.Unlock()
 	for {
 		frame, err := wire.Read(input, wire.MaxFrame)
 		if err != nil {
 			os.Exit(0)
 		}
-		switch frame.Kind {
-		case wire.KindCall:
-			l.enqueue(frame)
-		case wire.KindCancel:
-			l.cancel(frame)
-		default:
-			l.notify(frame)
-		}
+		l.receiving.Lock()
+		l.handleMail(l.inbox.Take())
+		l.handle(frame)
+		l.inbox.Handled()
+		l.receiving.Unlock()
 	}
+}
+
+func (l *link) handle(frame wire.Frame) {
+	switch frame.Kind {
+	case wire.KindCall:
+		l.enqueue(frame)
+	case wire.KindCancel:
+		l.cancel(frame)
+	default:
+		l.notify(frame)
+	}
+}
+
+func (l *link) handleMail(mail []byte) {
+	for len(mail) > 0 {
+		frame, rest, err := wire.Split(mail)
+		if err != nil {
+			os.Exit(1)
+		}
+		l.handle(frame)
+		mail = rest
+	}
+}
+
+// collect handles the mail that has come, and reports whether more must first come by the pipe.
+func (l *link) collect() (pipeHasMore bool) {
+	l.receiving.Lock()
+	defer l.receiving.Unlock()
+	l.handleMail(l.inbox.Take())
+	return l.inbox.PipeHasMore()
+}
+
+// await blocks until a frame may have come, or the alarm rings. It polls first, while frames have been coming soon.
+func (l *link) await(alarm <-chan time.Time) {
+	began := time.Now()
+	if l.arrivals.Pays() {
+		spin.Until(began, func() bool { return l.collect() || len(l.arrived) > 0 })
+	}
+	if len(l.arrived) == 0 {
+		l.receiving.Lock()
+		l.handleMail(l.inbox.Close())
+		l.receiving.Unlock()
+	}
+	select {
+	case <-l.arrived:
+		l.arrivals.Waited(time.Since(began))
+	case <-alarm:
+		l.arrivals.Waited(time.Hour)
+	}
+	l.receiving.Lock()
+	l.inbox.Open()
+	l.receiving.Unlock()
 }
 
 func (l *link) enqueue(frame wire.Frame) {
@@ -95,6 +157,7 @@ func (l *link) cancel(frame wire.Frame) {
 
 // next takes the oldest call, or returns nil.
 func (l *link) next() *call {
+	l.collect()
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if len(l.queue) == 0 {
@@ -135,7 +198,12 @@ func (l *link) takeNotice(wanted func(wire.Frame) bool) (notice wire.Frame, foun
 func (l *link) send(kind wire.Kind, id uint32, payload ...[]byte) {
 	l.sending.Lock()
 	defer l.sending.Unlock()
-	l.write(l.output, kind, id, payload...)
+	l.buffer = wire.Append(l.buffer, kind, id, payload...)
+	if l.outbox.Put(l.buffer) {
+		l.buffer = l.buffer[:0]
+	} else {
+		l.flush(l.output)
+	}
 }
 
 // sendAwake goes through an ordinary system call, because that wakes the
@@ -154,8 +222,13 @@ func (l *link) die(kind wire.Kind, id func() uint32) {
 	os.Exit(1)
 }
 
-func (l *link) write(to io.Writer, kind wire.Kind, id uint32, payload ...[]byte) {
-	l.buffer = wire.Append(l.buffer, kind, id, payload...)
+func (l *link) write(to io.Writer, kind wire.Kind, id uint32) {
+	l.outbox.Piped()
+	l.buffer = wire.Append(l.buffer, kind, id)
+	l.flush(to)
+}
+
+func (l *link) flush(to io.Writer) {
 	if _, err := to.Write(l.buffer); err != nil {
 		os.Exit(0)
 	}

@@ -78,14 +78,11 @@ func (w *worker) loop() {
 			runtime.Gosched() // a chain of timers must let new calls in
 		case next != nil, noticed:
 		case timer == nil:
-			<-w.link.arrived
+			w.link.await(nil)
 		default:
 			alarm.Reset(time.Until(timer.Due()))
-			select {
-			case <-w.link.arrived:
-				alarm.Stop()
-			case <-alarm.C:
-			}
+			w.link.await(alarm.C)
+			alarm.Stop()
 		}
 	}
 }

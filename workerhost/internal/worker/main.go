@@ -12,6 +12,7 @@ import (
 	_ "time/tzdata" // the sandbox hides the system's zone files
 	"unsafe"
 
+	"github.com/pluginhost/pluginhost/workerhost/internal/carrier"
 	"github.com/pluginhost/pluginhost/workerhost/internal/sandbox"
 	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
 )
@@ -22,7 +23,7 @@ const maxGoStack = 32 << 20
 func Run() {
 	// A service manager sends this to every process of the service, and the host then wants its calls finished.
 	signal.Ignore(syscall.SIGTERM)
-	input := bufio.NewReader(wire.NewPipe(pollable(os.Stdin)))
+	input := bufio.NewReader(carrier.NewPipe(pollable(os.Stdin)))
 	w := newWorker(newLink(pollable(os.Stdout))) // a standby has time for this before it hears of its plugin
 	var setup wire.Setup
 	frame, err := wire.Read(input, wire.MaxFrame)

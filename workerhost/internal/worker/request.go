@@ -55,7 +55,7 @@ func (w *worker) ask(request wire.Request) (wire.Reply, *wire.Failure) {
 		if found {
 			return parseAnswer(answer)
 		}
-		<-w.link.arrived // the loop looks at the queue again before it waits
+		w.link.await(nil) // the loop looks at the queue again before it waits
 	}
 }
 

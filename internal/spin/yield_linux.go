@@ -1,0 +1,7 @@
+package spin
+
+import "syscall"
+
+const canYield = true
+
+func yield() { _, _, _ = syscall.RawSyscall(syscall.SYS_SCHED_YIELD, 0, 0, 0) }

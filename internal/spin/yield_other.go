@@ -1,0 +1,7 @@
+//go:build !linux
+
+package spin
+
+const canYield = false
+
+func yield() {}
