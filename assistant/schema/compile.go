@@ -68,15 +68,17 @@ type compiler struct {
 	patterns                       map[string]*pattern
 	patternText, patternProperties int
 
-	faults []Fault
-	counts map[FaultKind]int
+	// ignored has the offset of each keyword's value that its draft gives no meaning.
+	ignored map[int]bool
+	faults  []Fault
+	counts  map[FaultKind]int
 }
 
 func newCompiler(source []byte, doubles bool) (*compiler, error) {
 	c := &compiler{
 		checker: &checker{ctx: context.Background(), pause: unlimited, maxSteps: unlimited},
 		byToken: map[int]*node{}, holders: map[*node][]*node{}, incomplete: map[*node]bool{}, resources: map[string]*resource{},
-		children: map[int]map[string]int{}, patterns: map[string]*pattern{}, counts: map[FaultKind]int{},
+		children: map[int]map[string]int{}, patterns: map[string]*pattern{}, counts: map[FaultKind]int{}, ignored: map[int]bool{},
 	}
 	if refused := c.load(source, reading{doubles: doubles, lenient: true}); refused != nil {
 		return nil, fmt.Errorf("it cannot be read: %s", refused.reason)

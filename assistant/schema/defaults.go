@@ -35,7 +35,7 @@ func (c *compiler) findDefaults(source []byte, doubles bool) {
 	if !slices.ContainsFunc(c.nodes, func(n *node) bool { return n.fallback != 0 }) {
 		return
 	}
-	f := defaultFinder{compiler: c, value: newChecker(context.Background(), len(c.data)), doubles: doubles, faulted: map[int]bool{}}
+	f := defaultFinder{compiler: c, value: newChecker(context.Background(), len(c.data)/16), doubles: doubles, faulted: map[int]bool{}}
 	defer f.value.release()
 	if f.written = c.schema; !bytes.Equal(source, c.data) {
 		exact := new(scanner)

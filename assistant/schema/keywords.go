@@ -61,7 +61,10 @@ func (k *keywords) compile() {
 		keyword := string(k.text(name))
 		// Up to draft 7, a reference is all that counts of its schema.
 		besideReference := hasReference && version <= draft7 && !slices.Contains([]string{"$ref", "definitions", "$defs", "default"}, keyword)
-		if k.values[keyword] == name+1 && (besideReference || !version.has(keyword) || !k.isUsable(keyword, name+1)) {
+		if besideReference || !version.has(keyword) {
+			k.ignored[k.start(name+1)] = true
+			delete(k.values, keyword)
+		} else if k.values[keyword] == name+1 && !k.isUsable(keyword, name+1) {
 			delete(k.values, keyword)
 		}
 	}

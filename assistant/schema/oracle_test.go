@@ -131,6 +131,16 @@ func (g generator) schema(depth int, references string) string {
 	return string(text)
 }
 
+// RandomCase gives a schema, and values to try on it.
+func RandomCase(random *rand.Rand) (source string, values []string) {
+	g := generator{random, random.IntN(4) > 0}
+	for range 30 {
+		values = append(values, g.value(3))
+	}
+	version := map[bool]string{true: "https://json-schema.org/draft/2020-12/schema", false: "http://json-schema.org/draft-07/schema"}[g.modern]
+	return fmt.Sprintf(`{"$schema":%q,"allOf":[%s],"$defs":{"d":%s}}`, version, g.schema(3, `"#/$defs/d"`), g.schema(1, "")), values
+}
+
 func oracleOf(source string) (*jsonschema.Schema, error) {
 	document, err := jsonschema.UnmarshalJSON(strings.NewReader(source))
 	compiler := jsonschema.NewCompiler()
@@ -147,18 +157,15 @@ func accepts(oracle *jsonschema.Schema, text string) bool {
 
 func TestVerdictsAreThoseOfAnotherValidator(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		g := generator{Rand: rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))}
+		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		for range 10 {
-			g.modern = g.IntN(4) > 0
-			version := map[bool]string{true: "https://json-schema.org/draft/2020-12/schema", false: "http://json-schema.org/draft-07/schema"}[g.modern]
-			source := fmt.Sprintf(`{"$schema":%q,"allOf":[%s],"$defs":{"d":%s}}`, version, g.schema(3, `"#/$defs/d"`), g.schema(1, ""))
+			source, values := RandomCase(random)
 			oracle, err := oracleOf(source)
 			schema, forArguments := ForResult([]byte(source)), New([]byte(source))
 			if err != nil || schema.Err() != nil {
 				t.Fatalf("%s: %v, %v", source, err, schema.Err())
 			}
-			for range 30 {
-				value := g.value(3)
+			for _, value := range values {
 				err := schema.Check(t.Context(), []byte(value))
 				if invalid, _ := errors.AsType[*InvalidError](err); (err == nil) != accepts(oracle, value) || err != nil && len(invalid.Problems) == 0 {
 					t.Fatalf("%s on %s: got %v", source, value, err)

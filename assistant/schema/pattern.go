@@ -7,6 +7,12 @@ import (
 	"github.com/pluginhost/pluginhost/internal/jsregexp"
 )
 
+const (
+	// Backtracking that takes more than these is slow.
+	quickStepsPerUnit, quickBytes = 32, 1 << 20
+	maxBacktrackBytes             = 24 << 20
+)
+
 // pattern is a regular expression, as a plugin's own code would read it.
 type pattern struct {
 	source  string
@@ -41,11 +47,10 @@ func (c *checker) matches(p *pattern, at int) bool {
 
 // match backtracks, which is quickest for nearly all texts, and turns to a linear match where that goes badly.
 func match[U jsregexp.Unit](c *checker, matcher *jsregexp.Matcher[U], p *pattern, text []U, at int) bool {
-	const quickStepsPerUnit, quickBytes, bytesPerUnit = 32, 1 << 20, 64
 	if matcher.Meter == nil {
 		matcher.Meter = c.meter
 	}
-	c.match = matchLimits{pattern: p, quickSteps: c.steps + stepsPerPoll/8 + quickStepsPerUnit*len(text), quickBytes: quickBytes, mostBytes: quickBytes + bytesPerUnit*len(text)}
+	c.match = matchLimits{pattern: p, quickSteps: c.steps + stepsPerPoll/8 + quickStepsPerUnit*len(text), mostBytes: min(quickBytes+64*len(text), maxBacktrackBytes)}
 	groups, err := matcher.Find(p.program, text, 0, false)
 	found := groups != nil
 	if err != nil && p.linear() != nil {
@@ -61,11 +66,11 @@ func match[U jsregexp.Unit](c *checker, matcher *jsregexp.Matcher[U], p *pattern
 	return found
 }
 
-// matchLimits are those of the match under way. Past a quick one, a linear match takes over if there is one.
+// matchLimits are those of the match under way. Once it is slow, a linear match takes over if there is one.
 type matchLimits struct {
 	// pattern is nil once it has.
-	pattern                           *pattern
-	quickSteps, quickBytes, mostBytes int
+	pattern               *pattern
+	quickSteps, mostBytes int
 }
 
 func (c *checker) meter(steps, held int) bool {
@@ -76,6 +81,6 @@ func (c *checker) meter(steps, held int) bool {
 		c.pause = c.steps + stepsPerPoll
 	}
 	m := &c.match
-	isSlow := m.pattern != nil && (c.steps > m.quickSteps || held > m.quickBytes)
+	isSlow := m.pattern != nil && (c.steps > m.quickSteps || held > quickBytes)
 	return held <= m.mostBytes && (!isSlow || m.pattern.linear() == nil)
 }

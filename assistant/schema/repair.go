@@ -21,7 +21,7 @@ type repairer struct {
 
 // repair returns the mended text, or nil if there is nothing to mend.
 func (c *checker) repair(root *node, how reading) []byte {
-	r := repairer{checker: c, editor: editor{source: c.data}, how: how}
+	r := repairer{checker: c, editor: editor{source: c.data}, how: how, inner: scanner{payer: c}}
 	c.branching++
 	if c.kind(0) == kindString {
 		r.readString(0, kindObject)
@@ -66,6 +66,9 @@ func (r *repairer) visit(rules []clause, at int) {
 		return
 	}
 	for position, item := range r.items(at) {
+		if r.spend(1); r.kind(item)&(kindString|kindContainer) == 0 {
+			continue
+		}
 		r.visit(r.project(flat, func(n *node, visit func(*node)) {
 			if n.array != nil && n.array.item(position) != nil {
 				visit(n.array.item(position))
@@ -80,7 +83,7 @@ func (r *repairer) readString(at int, allowed kinds) {
 	if r.spend(len(text)); len(text) == 0 || !bytes.ContainsAny(text[:1], "{[tf-0123456789") {
 		return
 	}
-	r.spend(64)
+	r.spend(128)
 	if allowed&kindNumber != 0 {
 		allowed |= kindNumber // so that "2.5" is told that it must be an integer
 	}
@@ -91,7 +94,7 @@ func (r *repairer) readString(at int, allowed kinds) {
 
 // flatten adds a clause and all that it brings along for this value, with each choice cut down to the branches that can be meant.
 func (r *repairer) flatten(flat []clause, alternatives clause, at int) []clause {
-	r.spend(8 + len(flat) + len(alternatives))
+	r.spend(32 + len(flat) + len(alternatives))
 	alternatives = slices.DeleteFunc(slices.Clone(alternatives), func(n *node) bool { return n.possible&r.kind(at) == 0 })
 	if len(alternatives) == 0 || len(flat) >= maxApplied || slices.ContainsFunc(flat, func(known clause) bool { return slices.Equal(known, alternatives) }) {
 		return flat
@@ -99,12 +102,14 @@ func (r *repairer) flatten(flat []clause, alternatives clause, at int) []clause 
 	if len(alternatives) > 1 {
 		// Whatever any of them brings along may be meant.
 		var meant clause
+		known := map[*node]bool{}
 		for _, n := range alternatives {
-			for _, inner := range r.flatten(nil, clause{n}, at) {
-				meant = append(meant, inner...)
+			for _, part := range slices.Concat(r.flatten(nil, clause{n}, at)...) {
+				if r.spend(8); !known[part] {
+					known[part], meant = true, append(meant, part)
+				}
 			}
 		}
-		r.spend(len(meant))
 		return append(flat, meant)
 	}
 	flat = append(flat, alternatives)

@@ -20,6 +20,8 @@ const (
 	// A number of up to safeDigits characters, with no exponent, is the shortest form of a double.
 	safeDigits      = 15
 	maxNumberLength = 4096
+	// spareTokens is the room for all that can come between two values.
+	spareTokens = pluginsdk.MaxValueDepth + 2
 )
 
 // reading says how a text is read.
@@ -36,6 +38,8 @@ type scanner struct {
 	reading
 	rounded editor
 	keys    []uint64
+	// payer, if set, is charged for the few numbers that are slow to read.
+	payer *checker
 }
 
 // refusal ends a scan or a check, as a panic.
@@ -105,12 +109,12 @@ func (s *scanner) emit(pos int, flags uint32, link int) {
 // reserve sizes a full index for the whole text, going by the part so far. Left to append, it would be copied many times.
 func (s *scanner) reserve(pos int) {
 	expected := int(float64(len(s.tokens)) / float64(pos+1) * float64(len(s.data)-pos))
-	s.tokens = slices.Grow(s.tokens, min(expected+expected/16, 32*len(s.tokens))+64)
+	s.tokens = slices.Grow(s.tokens, min(expected+expected/16, 32*len(s.tokens))+2*spareTokens)
 }
 
 // value reads the value at pos, and returns the offset after it.
 func (s *scanner) value(pos, depth int) int {
-	if cap(s.tokens)-len(s.tokens) < 8 {
+	if cap(s.tokens)-len(s.tokens) < spareTokens {
 		s.reserve(pos)
 	}
 	switch byteAt(s.data, pos) {
@@ -319,8 +323,11 @@ func (s *scanner) unusualNumber(at int) {
 		kind = kindInteger
 	}
 	s.tokens[at].head = s.tokens[at].head&^uint32(kindNumber) | uint32(kind)
-	if max(written.point, -written.point) < 300 && (!s.doubles || len(written.digits) <= safeDigits) {
+	if written.point < 300 && (!s.doubles || written.point > -300 && len(written.digits) <= safeDigits) {
 		return
+	}
+	if s.payer != nil && (len(written.digits) > 17 || written.point < -300) {
+		s.payer.spend(4*len(literal) + 12*int(min(max(written.point, -written.point), 330)))
 	}
 	double, _ := strconv.ParseFloat(string(literal), 64) // its only complaint is an infinity
 	if math.IsInf(double, 0) && !s.lenient {

@@ -23,6 +23,7 @@ type Schema struct {
 	err      error
 	faults   []Fault
 	targets  map[int]int
+	ignored  map[int]bool
 }
 
 // New returns the checker for a tool's parameters. Numbers are checked with every digit, and keep them.
@@ -95,6 +96,12 @@ func (s *Schema) Target(offset int) (target int, found bool) {
 	return target, found
 }
 
+// Ignores reports whether the keyword whose value is at an offset means nothing there, in the schema's draft.
+func (s *Schema) Ignores(offset int) bool {
+	_ = s.Err()
+	return s.ignored[offset]
+}
+
 func (s *Schema) compile() error {
 	if len(s.source) == 0 {
 		return errors.New(`it is missing; a tool with no arguments has {"type":"object"}`)
@@ -116,7 +123,7 @@ func (s *Schema) compile() error {
 	if !s.forResult {
 		c.findDefaults(s.source, s.doubles)
 	}
-	s.root, s.document, s.faults = root, c.schema, c.faults
+	s.root, s.document, s.faults, s.ignored = root, c.schema, c.faults, c.ignored
 	s.targets = make(map[int]int, len(c.references))
 	for _, ref := range c.references {
 		if ref.target != nil && c.byToken[ref.target.at] == ref.target {
@@ -194,8 +201,11 @@ func (s *Schema) check(c *checker, text []byte) (finished bool, err error) {
 		return false, err
 	}
 	_ = s.Err() // the root of such a schema allows anything
-	if refused := c.load(text, reading{doubles: s.doubles}); refused != nil {
-		return false, c.invalid(*refused)
+	var unreadable *problem
+	if _, err := c.guard(func() { unreadable = c.load(text, reading{doubles: s.doubles}) }); err != nil {
+		return false, err
+	} else if unreadable != nil {
+		return false, c.invalid(*unreadable)
 	}
 	if !s.forResult && c.kind(0) != kindObject {
 		return true, c.invalid(problem{reason: "must be an object"})

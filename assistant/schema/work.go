@@ -64,6 +64,7 @@ var checkers = sync.Pool{New: func() any { return new(checker) }}
 
 func newChecker(ctx context.Context, size int) *checker {
 	c := checkers.Get().(*checker)
+	c.payer = c
 	c.ctx, c.maxSteps, c.pause = ctx, baseSteps+stepsPerByte*size, stepsPerPoll
 	return c
 }

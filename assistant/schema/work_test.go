@@ -67,6 +67,18 @@ func TestWorkGrowsWithTheInputAlone(t *testing.T) {
 	}
 }
 
+func TestARepairFindsItsWayDownATree(t *testing.T) {
+	schema := New(holding(`{"$id":"e","oneOf":[{"type":"number"},` + joined(4, func(i int) string {
+		return fmt.Sprintf(`{"type":"object","properties":{"left":{"$ref":"#"},"op":{"pattern":"%d"}}}`, i)
+	}) + `]}`))
+	tree := func(leaf string) []byte {
+		return held(strings.Repeat(`{"op":"3","left":`, 100) + leaf + strings.Repeat("}", 100))
+	}
+	if got := outcome(schema.Repair(t.Context(), tree(`"1"`))); got != string(tree("1")) {
+		t.Errorf("got %.300s", got)
+	}
+}
+
 func TestManyProblemsCostLittle(t *testing.T) {
 	schema, text := New(holding(`{"items":{"type":"string"}}`)), held("["+strings.Repeat("0,", 2_000_000)+"0]")
 	var before, after runtime.MemStats
@@ -97,12 +109,13 @@ func (c *endingContext) Err() error {
 
 func TestACheckEndsWithItsContext(t *testing.T) {
 	for schema, value := range map[string]string{
+		`{}`:                             "[" + strings.Repeat("3e-324,", 1000) + "0]",
 		`{"items":{"minimum":0}}`:        "[" + strings.Repeat("0,", 100_000) + "0]",
 		`{"pattern":"^(\\w+\\s?)+\\1$"}`: `"` + strings.Repeat("a", 60) + `!"`,
 		`{"pattern":"^(\\w+\\s?)+$"}`:    `"` + strings.Repeat("a", 1000) + `!` + strings.Repeat("a", 100_000) + `"`,
 	} {
 		ctx := &endingContext{Context: t.Context()}
-		if _, err := New(holding(schema)).Repair(ctx, held(value)); !errors.Is(err, context.Canceled) || ctx.asked > 10 {
+		if _, err := ForWorker(holding(schema)).Repair(ctx, held(value)); !errors.Is(err, context.Canceled) || ctx.asked > 10 {
 			t.Errorf("%s: got %v, and it asked %d times", schema, err, ctx.asked)
 		}
 	}

@@ -1,6 +1,7 @@
 package simplify
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strconv"
@@ -65,16 +66,20 @@ func rewrite(source []byte, compiled *schema.Schema, isOutput bool, finish func(
 		return nil
 	}
 	root, byOffset := parse(source)
-	targets := map[*tree]*tree{}
+	targets, ignored := map[*tree]*tree{}, map[*tree]bool{}
 	for offset, holder := range byOffset {
 		if target, found := compiled.Target(offset); found {
 			targets[holder] = byOffset[target]
 		}
+		if compiled.Ignores(offset) {
+			ignored[holder] = true
+		}
 	}
+	mentions := func(keyword string) bool { return bytes.Contains(source, []byte(keyword)) }
 	for _, inlines := range []bool{true, false} {
 		r := rewriter{
 			targets: targets, inlines: inlines, budget: maxBytes + 8*len(source), recursive: map[*tree]bool{}, names: map[*tree]string{},
-			isOutput: isOutput, isOld: strings.Contains(root.get("$schema").string(), "/draft-0"),
+			ignored: ignored, isOutput: isOutput, mayLoosen: !slices.ContainsFunc([]string{`"not"`, `"oneOf"`, `"if"`, `"maxContains"`, `"unevaluatedItems"`}, mentions),
 		}
 		listed := finish(r.convert(root, true))
 		if definitions := r.definitions(); definitions != nil {
@@ -93,8 +98,10 @@ type rewriter struct {
 	// targets leads from a schema with a reference to the one that it means.
 	targets           map[*tree]*tree
 	inlines, isOutput bool
-	// isOld is set up to draft 7, which ignores the rules beside a reference.
-	isOld bool
+	// ignored has the values of keywords that the schema's own draft does not apply.
+	ignored map[*tree]bool
+	// mayLoosen is set if leaving out a rule can only let more values pass.
+	mayLoosen bool
 	// budget is the bytes that may still be written.
 	budget    int
 	recursive map[*tree]bool
@@ -138,9 +145,8 @@ func (r *rewriter) convert(source *tree, atRoot bool) *tree {
 	if r.budget -= 8; source.is('f') {
 		out.set("not", object())
 	}
-	hasReference := source.get("$ref") != nil
 	for _, keyword := range source.list() {
-		if r.budget < 0 || r.isOld && hasReference && !isNote(keyword.name) || shapeOf(keyword.name) == leftOut {
+		if r.budget < 0 || r.ignored[keyword.tree] && !isNote(keyword.name) || shapeOf(keyword.name) == leftOut {
 			continue
 		}
 		r.budget -= len(keyword.name)
@@ -149,9 +155,7 @@ func (r *rewriter) convert(source *tree, atRoot bool) *tree {
 	modernize(out)
 	if r.isOutput {
 		out.take("format") // the TypeScript client would refuse a result over what is only a note here
-	}
-	if r.isOutput && out.get("prefixItems") != nil {
-		out.take("items") // the TypeScript client reads draft 7, and would hold a tuple's own items to this
+		r.openTuple(out)
 	}
 	switch target := r.targets[source]; {
 	case target == nil || r.budget < 0:
@@ -162,7 +166,7 @@ func (r *rewriter) convert(source *tree, atRoot bool) *tree {
 	}
 	types := out.get("type")
 	isArray := types.string() == "array" || slices.ContainsFunc(types.list(), func(c child) bool { return c.string() == "array" })
-	if isArray && out.get("items") == nil {
+	if isArray && !r.isOutput && out.get("items") == nil {
 		out.set("items", object())
 	}
 	return out
@@ -192,7 +196,9 @@ func (r *rewriter) convertValue(keyword child, atRoot bool) *tree {
 func modernize(s *tree) {
 	if rest := s.take("additionalItems"); s.get("items").is('[') {
 		s.set("prefixItems", s.take("items"))
-		s.set("items", cmp.Or(rest, object()))
+		if rest != nil {
+			s.set("items", rest)
+		}
 	}
 	if len(s.get("prefixItems").list()) == 0 {
 		s.take("prefixItems")
@@ -206,11 +212,27 @@ func modernize(s *tree) {
 	}
 }
 
+// openTuple is for the TypeScript client, which checks results as draft 7 does, and would hold a tuple's own items to "items".
+func (r *rewriter) openTuple(s *tree) {
+	switch length := len(s.get("prefixItems").list()); {
+	case length == 0:
+	case s.get("items").is('f') && s.get("maxItems") == nil:
+		s.take("items")
+		s.set("maxItems", &tree{kind: '0', text: strconv.Itoa(length)})
+	case r.mayLoosen:
+		s.take("items")
+	}
+}
+
 // both is one schema for two that hold together. Of their notes, the first one's stay.
 func both(own, other *tree) *tree {
 	merged := object(slices.Clone(other.children)...)
+	// Keywords such as additionalProperties take their meaning from those beside them.
+	isLinked := func(c child) bool { return shapeOf(c.name) != noSchemas || strings.HasSuffix(c.name, "Contains") }
+	otherIsLinked := slices.ContainsFunc(other.children, isLinked)
 	for _, keyword := range own.children {
-		if known := other.get(keyword.name); known != nil && !isNote(keyword.name) && !known.equal(keyword.tree) {
+		known := other.get(keyword.name)
+		if otherIsLinked && isLinked(keyword) || known != nil && !isNote(keyword.name) && !known.equal(keyword.tree) {
 			joined := object(slices.Clone(own.children)...)
 			joined.set("allOf", &tree{kind: '[', children: append(slices.Clone(own.get("allOf").list()), child{tree: other})})
 			return joined

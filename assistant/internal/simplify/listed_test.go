@@ -54,7 +54,7 @@ func TestListedOutput(t *testing.T) {
 	for source, want := range map[string]string{
 		`{"type":"object","required":["a"]}`:                    `false {"type":"object","required":["a"],"properties":{}}`,
 		`{"type":"object","properties":{"a":{"type":"float"}}}`: `false {"type":"object","properties":{}}`,
-		`{"type":"array","prefixItems":[{}],"items":false}`:     fmt.Sprintf(wrapper, `{"type":"array","prefixItems":[{}],"items":{}}`, ""),
+		`{"type":"array","prefixItems":[{}],"items":false}`:     fmt.Sprintf(wrapper, `{"type":"array","prefixItems":[{}],"maxItems":1}`, ""),
 		`{"type":"float"}`:                      fmt.Sprintf(wrapper, `{}`, ""),
 		`{"type":["object","null"]}`:            fmt.Sprintf(wrapper, `{"type":["object","null"]}`, ""),
 		`{"type":"array","items":{"$ref":"#"}}`: fmt.Sprintf(wrapper, nested, `,"$defs":{"schema":`+nested+`}`),
