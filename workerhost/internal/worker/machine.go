@@ -28,5 +28,5 @@ func (m *machine) StoreCode(key [wire.MachineKeySize]byte, code []byte) {
 	if len(code) > wire.MaxRequest-smallRequest {
 		code = nil
 	}
-	m.ask(wire.Request{Method: wire.StoreMachineCode, Data: append(key[:], code...)})
+	_, _ = m.ask(wire.Request{Method: wire.StoreMachineCode, Data: append(key[:], code...)})
 }

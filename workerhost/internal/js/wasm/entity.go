@@ -76,7 +76,7 @@ func (g *group) adopt(inside internals, description format.Entity, index uint32,
 // objectOf returns the one object that stands for an entity.
 func (p *platform) objectOf(e *entity) goja.Value {
 	if e.object == nil {
-		e.object = p.call("wrap", p.VM.ToValue(int(e.Kind)), p.VM.ToValue(e))
+		e.object = p.call("wrap", p.VM.ToValue(int(e.Kind)), p.seal(e))
 	}
 	return e.object
 }
@@ -120,7 +120,7 @@ func (e *entity) misfit(wanted format.Entity) string {
 	return ""
 }
 
-func entityOf(call goja.FunctionCall) *entity { return call.Argument(0).Export().(*entity) }
+func entityOf(call goja.FunctionCall) *entity { return unseal(call.Argument(0)).(*entity) }
 
 func (p *platform) getValue(call goja.FunctionCall) goja.Value {
 	e := entityOf(call)

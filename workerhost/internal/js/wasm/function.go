@@ -40,7 +40,7 @@ func (p *platform) function(in *instance, index uint32) *function {
 	if f == nil {
 		f = &function{platform: p, instance: in, index: index, signature: in.Entities[format.Function][index].Signature}
 		f.object = p.Function(strconv.Itoa(int(index)), len(f.signature.Params), f.call)
-		p.call("hold", f.object, p.VM.ToValue(f))
+		p.call("hold", f.object, p.seal(f))
 		in.functions[index] = f
 	}
 	return f

@@ -28,7 +28,7 @@ type instance struct {
 func (p *platform) instantiate(call goja.FunctionCall) goja.Value {
 	p.enter()
 	defer p.leave()
-	compiled := call.Argument(0).Export().(*module)
+	compiled := unseal(call.Argument(0)).(*module)
 	in := &instance{module: compiled, group: newGroup(), functions: map[uint32]*function{}, indexed: -1}
 	linear := &memory{machine: p.Machine}
 	providers := p.link(in, call.Argument(1).(*goja.Object))

@@ -2,6 +2,7 @@ package wasm
 
 import (
 	"context"
+	"slices"
 
 	"github.com/dop251/goja"
 	"github.com/tetratelabs/wazero/experimental"
@@ -26,8 +27,8 @@ func (m *memory) in(ctx context.Context) context.Context {
 	return experimental.WithMemoryAllocator(ctx, m)
 }
 
-func (m *memory) Allocate(_, max uint64) experimental.LinearMemory {
-	m.data, m.max = []byte{}, max // to wazero and to goja, nil is no memory at all
+func (m *memory) Allocate(_, most uint64) experimental.LinearMemory {
+	m.data, m.max = []byte{}, most // to wazero and to goja, nil is no memory at all
 	return m
 }
 
@@ -53,7 +54,7 @@ func (m *memory) detach() {
 func (p *platform) buffer(call goja.FunctionCall) goja.Value {
 	m := entityOf(call).memory
 	if m.buffer == nil || m.buffer.Detached() {
-		m.buffer = new(p.VM.NewArrayBuffer(m.data[:len(m.data):len(m.data)]))
+		m.buffer = new(p.VM.NewArrayBuffer(slices.Clip(m.data)))
 		for _, method := range []string{"transfer", "transferToFixedLength"} {
 			realm.Must(p.VM.ToValue(*m.buffer).(*goja.Object).DefineDataProperty(method, p.script.Get("refuseTransfer"), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 		}

@@ -89,8 +89,21 @@ func (p *platform) fail(class, message string) {
 	panic(thrown)
 }
 
+// sealed is how the script holds a module, a function or an entity. A plugin that replaces WeakMap's methods sees
+// what the script holds, and goja would let it change any exported field, such as a type that guards a pointer.
+type sealed struct{ content any }
+
+func (p *platform) seal(content any) goja.Value { return p.VM.ToValue(&sealed{content}) }
+
+func unseal(value goja.Value) any {
+	if box, ok := value.Export().(*sealed); ok {
+		return box.content
+	}
+	return nil
+}
+
 // held returns what is behind an object of ours, or nil.
-func (p *platform) held(value goja.Value) any { return p.call("held", value).Export() }
+func (p *platform) held(value goja.Value) any { return unseal(p.call("held", value)) }
 
 // bytesOf views the memory of a Uint8Array.
 func bytesOf(value goja.Value) []byte { return value.Export().([]byte) }
@@ -104,13 +117,13 @@ func (p *platform) compile(call goja.FunctionCall) goja.Value {
 	if err != nil {
 		p.fail("CompileError", err.Error())
 	}
-	return p.VM.ToValue(compiled)
+	return p.seal(compiled)
 }
 
 // describe lists a module's imports and its exports.
 func (p *platform) describe(call goja.FunctionCall) goja.Value {
 	var imports, exports []any
-	outline := call.Argument(0).Export().(*module)
+	outline := unseal(call.Argument(0)).(*module)
 	for _, each := range outline.Imports {
 		imports = append(imports, p.VM.NewArray(each.Module, each.Name, each.Kind.String()))
 	}
@@ -122,7 +135,7 @@ func (p *platform) describe(call goja.FunctionCall) goja.Value {
 
 func (p *platform) customSections(call goja.FunctionCall) goja.Value {
 	var found []any
-	for _, section := range call.Argument(0).Export().(*module).Customs {
+	for _, section := range unseal(call.Argument(0)).(*module).Customs {
 		if section.Name == call.Argument(1).String() {
 			found = append(found, p.VM.NewArrayBuffer(slices.Clone(section.Data)))
 		}
@@ -144,5 +157,5 @@ func (p *platform) define(call goja.FunctionCall) goja.Value {
 		Limits: format.Limits{Min: uint32(number("initial")), Max: uint32(number("maximum")), HasMax: number("hasMaximum") != 0},
 	}, first)
 	made.object = call.Argument(0)
-	return p.VM.ToValue(made)
+	return p.seal(made)
 }

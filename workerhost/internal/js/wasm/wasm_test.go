@@ -40,6 +40,12 @@ func TestImportingAModuleOnTheNodePlatform(t *testing.T) {
 	}
 }
 
+func TestNoGoFieldReachesAPlugin(t *testing.T) {
+	if got := jstest.Load(t, "testdata/limits.js").Call(t, "overheard"); got != "[true,[]]" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestOnlyWhatIsReachableStays(t *testing.T) {
 	const want = `[["stored","lent"],41]`
 	p, got := jstest.Load(t, "testdata/limits.js"), ""

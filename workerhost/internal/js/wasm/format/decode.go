@@ -141,7 +141,9 @@ func (d *decoder) entity(kind Kind) {
 			entity.Signature = d.signatures[index]
 		}
 	case Table:
-		entity.Type, entity.Limits = d.valueType(), d.limits()
+		if entity.Type, entity.Limits = d.valueType(), d.limits(); entity.Type != FuncRef && entity.Type != ExternRef {
+			d.fail(errors.New("a table can hold only references"))
+		}
 	case Memory:
 		entity.Limits = d.limits()
 	default:

@@ -19,6 +19,13 @@ export const aiTools = {
     const late = await import("./numbers.wasm");
     return [through(2), starts, `${pair()[0]}`, compiled instanceof WebAssembly.Module, Object.keys(unlinked), unlinked.default instanceof WebAssembly.Module, late.add(1, 2)];
   },
+  overheard() {
+    const { set } = WeakMap.prototype, seen = [];
+    WeakMap.prototype.set = function (key, value) { seen.push(value); return set.call(this, key, value); };
+    const made = [new WebAssembly.Module(bytes), new WebAssembly.Memory({ initial: 0 }), start()];
+    WeakMap.prototype.set = set;
+    return [seen.length > 10, seen.filter((value) => value !== made[2]).flatMap(Object.getOwnPropertyNames)];
+  },
   drop() {
     kept.same(watch("passed", {}));
     kept.put(0, watch("stored", {}));
