@@ -385,6 +385,7 @@ func TestARequestThatIsGivenUpIsHungUpOn(t *testing.T) {
 
 	sendsHead.Store(true)
 	s.gives("abort", input{"when": "body"}, "AbortError")
+	s.gives("abort", input{"when": "cancel"}, "ended")
 	s.gives("keep", nil, "200")
 	_, _ = <-arrived, <-left
 	s.gives("readKept", nil, "OUTSIDE_CALL")

@@ -56,7 +56,7 @@ export const aiTools = {
     if (when === "body") await pending
     const done = pending.then((r) => (when === "cancel" ? r.body.cancel() : r.text())).then(() => "ended", (e) => e.name)
     await fetch(`${hosts.erp}/arrived`)
-    controller.abort()
+    if (when !== "cancel") controller.abort()
     await fetch(`${hosts.erp}/left`)
     return done
   },
@@ -81,7 +81,7 @@ export const aiTools = {
   store: ({ action, key, value }) => outcome(() => storage[action](key, value)),
 
   async repeat({ count }) {
-    for (let i = 0; i < count; i++) await (await fetch(hosts.erp + "/stock")).json()
+    for (let i = 0; i < count; i++) await (await fetch(`${hosts.erp}/stock`, { headers: { authorization: `Bearer ${secrets.key}` } })).json()
     return count
   },
 }

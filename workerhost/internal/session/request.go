@@ -56,6 +56,9 @@ func (s *Session) serve(frame wire.Frame) error {
 		defer s.mu.Unlock()
 		delete(open.cancels, id)
 		open.bytes -= size
+		if len(reply.Data) > 0 && len(s.outgoing) > 2*wire.MaxFrame { // a worker that asks for files and reads no answer
+			refusal = &wire.Failure{Name: "Error", Message: request.Method + ": too many answers are waiting to be read"}
+		}
 		if refusal != nil {
 			s.send(wire.KindRefuse, id, wire.Encode(refusal))
 		} else {

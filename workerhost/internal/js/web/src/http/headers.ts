@@ -68,6 +68,7 @@ export class Headers {
   }
 
   #fields() {
+    if (this.#values.size === 0) return [];
     if (this.#sorted) return this.#sorted;
     const fields: [string, string][] = [];
     for (const name of [...this.#values.keys()].sort()) {

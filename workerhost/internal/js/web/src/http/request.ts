@@ -7,6 +7,7 @@ declare const native: { href(url: string): [href: string, hasCredentials: boolea
 
 /** The options that are only kept, with their defaults. A plugin has no cache, cookies or page for them to act on. */
 const KEPT = { cache: "default", credentials: "same-origin", integrity: "", keepalive: false, mode: "cors", referrer: "about:client", referrerPolicy: "" };
+const KEPT_NAMES = Object.keys(KEPT) as (keyof typeof KEPT)[];
 const METHODS = ["GET", "POST", "PUT", "DELETE", "HEAD", "OPTIONS", "PATCH"];
 
 export type RequestOptions = Partial<typeof KEPT> & {
@@ -77,7 +78,7 @@ export class Request extends Body {
     if (duplex !== undefined && duplex !== "half") throw new TypeError('The option duplex can only be "half"');
     if (signal != null && !(signal instanceof part("events").AbortSignal)) throw new TypeError("The option signal must be an AbortSignal");
     if (signal !== undefined) this.#follows = signal ?? undefined;
-    for (const key of Object.keys(KEPT) as (keyof typeof KEPT)[]) {
+    for (const key of KEPT_NAMES) {
       if (init[key] !== undefined) this.#kept = { ...this.#kept, [key]: init[key] };
     }
   }
