@@ -276,7 +276,7 @@ func TestAReadToolCannotWriteThroughItsContext(t *testing.T) {
 	drawing, err := pluginsdk.ParseDrawing([]byte(`{"schemaVersion":1,"entities":[]}`))
 	must(t, err)
 	options := withWriteTools(toolOptions(t, "com.example.context", modules, "context.js"))
-	options.Manifest.Capabilities = append(options.Grant, pluginsdk.CapStorage, pluginsdk.CapDrawingWrite)
+	options.Manifest.Capabilities = append(options.Manifest.Capabilities, pluginsdk.CapStorage, pluginsdk.CapDrawingWrite)
 	options.Grant, options.OnDemand = options.Manifest.Capabilities, false
 	plugin := enable(t, newHost(t, workerhost.Config{Storage: boltstore.New(t.TempDir()), Drawing: drawing}), modules, options)
 

@@ -9,7 +9,7 @@ import (
 
 // The interfaces below are what an application lends to plugins. The host has
 // checked the capability and the arguments before it calls one. Calls come from
-// several goroutines, and ctx ends when the plugin's worker does. An error is
+// several goroutines, and ctx ends with the plugin's call or worker. An error is
 // thrown in the plugin's code, with its text.
 
 // Drawing is ctx.drawing. See pluginsdk.Drawing for one in memory.
@@ -31,7 +31,7 @@ type Toolpaths interface {
 // StorageQuota is the most bytes of keys and values that one plugin may store.
 const StorageQuota = 16 << 20
 
-// Storage is ctx.storage. Keys arrive in the plugin's namespace, as
+// Storage is ctx.storage, and granted storage. Keys arrive in the plugin's namespace, as
 // "plugin:<id>:<key>". See boltstore for a durable one.
 type Storage interface {
 	Get(ctx context.Context, pluginID, key string) (value string, found bool, err error)

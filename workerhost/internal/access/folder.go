@@ -146,7 +146,7 @@ func (g *Gate) inFolder(ctx context.Context, call Call, path Path, action string
 	switch {
 	case !isAsked || grant.folders[key] == nil:
 		return refuse(NotGranted, "the folder %s is not granted", plaintext.Cut(path.Folder, 40))
-	case changes && !(asked.Write && key.write):
+	case changes && (!asked.Write || !key.write):
 		return refuse(NotGranted, `the folder %s is granted for reading only: ask for "write": true in plugin.json`, path.Folder)
 	case changes && !call.Writes:
 		return call.AllowChange(action + " a file")
