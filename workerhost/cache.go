@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/pluginhost/pluginhost/internal/jsonfile"
+	"github.com/pluginhost/pluginhost/workerhost/internal/inventory"
 	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
 )
 
@@ -47,29 +48,34 @@ func (c cache) path(id string) string {
 }
 
 // load returns the snapshot for a recipe, if the folder still holds what it was made from.
-func (c cache) load(id, pluginDir, recipe string) *snapshot {
+// Even if it does not, files spares hashing those that are as they were.
+func (c cache) load(id, pluginDir, recipe string) (s *snapshot, files *inventory.Inventory) {
 	if c.dir == "" {
-		return nil
+		return nil, files
 	}
 	data, err := jsonfile.ReadFile(c.path(id), wire.MaxFrame)
 	if err != nil {
-		return nil
+		return nil, files
 	}
 	var entry cacheEntry
 	header, program, err := wire.Cut(withoutChecksum(data))
-	if err != nil || wire.Decode(header, &entry) != nil || entry.Salt != c.salt || entry.Dir != pluginDir || entry.Recipe != recipe || entry.Snapshot == nil {
-		return nil
+	if err != nil || wire.Decode(header, &entry) != nil || entry.Snapshot == nil {
+		return nil, files
+	}
+	files = entry.Snapshot.Files
+	if entry.Salt != c.salt || entry.Dir != pluginDir || entry.Recipe != recipe {
+		return nil, files
 	}
 	for name, sum := range entry.Snapshot.Inputs {
 		if hashFile(filepath.Join(pluginDir, name)) != sum {
-			return nil
+			return nil, files
 		}
 	}
 	if listing(pluginDir, entry.Snapshot.folders()) != entry.Listing {
-		return nil
+		return nil, files
 	}
 	entry.Snapshot.program = program
-	return entry.Snapshot
+	return entry.Snapshot, files
 }
 
 // store keeps a snapshot whose compilation began at the given time.

@@ -74,13 +74,14 @@ func (h *Host) Install(ctx context.Context, dir string, options Options) (*Plugi
 		return nil, err
 	}
 	began, recipe := time.Now(), p.recipe()
-	p.snapshot = p.ifFilesAreSame(ctx, h.cache.load(p.manifest.ID, p.dir, recipe))
+	cached, lastFiles := h.cache.load(p.manifest.ID, p.dir, recipe)
+	p.snapshot = p.ifFilesAreSame(ctx, cached)
 	proven := p.snapshot != nil
 	if !proven {
 		if p.snapshot, err = p.compile(ctx); err != nil {
 			return nil, err
 		}
-		if err := p.withFiles(ctx, p.snapshot); err != nil {
+		if err := p.withFiles(ctx, p.snapshot, lastFiles); err != nil {
 			return nil, err
 		}
 	}

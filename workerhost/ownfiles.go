@@ -11,8 +11,7 @@ import (
 )
 
 // takeInventory lists the plugin's folder for a snapshot's fs. It hashes only what has changed since the last list at hand.
-func (p *Plugin) takeInventory(ctx context.Context, s *snapshot) (*inventory.Inventory, error) {
-	previous := s.Files
+func (p *Plugin) takeInventory(ctx context.Context, s *snapshot, previous *inventory.Inventory) (*inventory.Inventory, error) {
 	if current := p.record.current.Load(); current != nil && current.snapshot.Files != nil {
 		previous = current.snapshot.Files
 	}
@@ -21,11 +20,11 @@ func (p *Plugin) takeInventory(ctx context.Context, s *snapshot) (*inventory.Inv
 }
 
 // withFiles makes the files that a new snapshot can read a part of it.
-func (p *Plugin) withFiles(ctx context.Context, s *snapshot) (err error) {
+func (p *Plugin) withFiles(ctx context.Context, s *snapshot, previous *inventory.Inventory) (err error) {
 	if !s.readsFiles || p.manifest.Platform != pluginsdk.PlatformNode {
 		return nil
 	}
-	if s.Files, err = p.takeInventory(ctx, s); err != nil {
+	if s.Files, err = p.takeInventory(ctx, s, previous); err != nil {
 		return err
 	}
 	s.Code = hashOf([]byte(s.Code), []byte(s.Files.Digest))
@@ -37,7 +36,7 @@ func (p *Plugin) ifFilesAreSame(ctx context.Context, cached *snapshot) *snapshot
 	if cached == nil || cached.Files == nil {
 		return cached
 	}
-	now, err := p.takeInventory(ctx, cached)
+	now, err := p.takeInventory(ctx, cached, cached.Files)
 	if err != nil || now.Digest != cached.Files.Digest {
 		return nil
 	}

@@ -32,6 +32,9 @@ type ToolCaller func(ctx context.Context, toolID string, arguments []byte) (json
 // fault in it is pluginsdk.Problems. It takes the place of the host's last test file.
 func (h *Host) LoadTests(ctx context.Context, dir, file string) (*TestFile, error) {
 	manifest := &pluginsdk.Manifest{ID: "tests", Entry: compile.TestEntry + file, Capabilities: []pluginsdk.Capability{pluginsdk.CapAITool}}
+	if own, err := pluginsdk.ReadManifest(dir); err == nil {
+		manifest.Platform = own.Platform // a test imports the plugin's modules
+	}
 	for _, step := range []string{"list", "start", "resume", "end"} { // the aiTools of the SDK's runner.ts
 		manifest.Contributes.AITools = append(manifest.Contributes.AITools, pluginsdk.AITool{ID: step, Entry: step})
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/workerhost/internal/compile/resolve"
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/node/builtin"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/wasm/format"
 )
 
@@ -50,7 +51,7 @@ func (s *sources) webAssembly(name string, outline *format.Module, bytes string)
 	}
 	if !linkable || !slices.ContainsFunc(outline.Exports, func(export format.Export) bool { return export.Name == "default" }) {
 		if s.folder.Node {
-			fmt.Fprintf(&code, "export default %s;\n", quote(path.Join(home, name)))
+			fmt.Fprintf(&code, "export default %s;\n", quote(path.Join(builtin.Home, name)))
 		} else {
 			code.WriteString("export default compiled;\n")
 		}

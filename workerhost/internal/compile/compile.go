@@ -13,6 +13,7 @@ import (
 
 	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/workerhost/internal/compile/resolve"
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/node/builtin"
 )
 
 // Request names a module to compile.
@@ -128,7 +129,7 @@ func (s *sources) bundle(options api.BuildOptions) (code, mapText []byte, err er
 
 // importMeta is what all modules share without the Node platform.
 func importMeta(entry string) string {
-	file := path.Join(home, entry)
+	file := path.Join(builtin.Home, entry)
 	text, _ := json.Marshal(map[string]string{
 		"url": (&url.URL{Scheme: "file", Path: file}).String(), "filename": file, "dirname": path.Dir(file),
 	}, json.Deterministic(true))

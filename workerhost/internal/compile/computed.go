@@ -3,6 +3,7 @@ package compile
 import (
 	"bytes"
 	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -40,11 +41,25 @@ func (s *sources) computedImport(message api.Message, number int) func(source []
 		chooser := "__" + keyword + strconv.Itoa(number)
 		source = slices.Replace(source, start, start+len(keyword), []byte(chooser)...)
 		source = fmt.Appendf(source, "\nfunction %s(name) { switch (name) {", chooser)
-		for _, specifier := range s.folder.Glob(message.Location.File, pattern) {
-			if loaderFor(specifier, "") != api.LoaderNone && filepath.Ext(specifier) != "" && !strings.HasSuffix(specifier, ".d.ts") {
-				source = fmt.Appendf(source, " case %s: return %s(%[1]s);", quote(specifier), keyword)
-			}
+		for _, specifier := range spellings(s.folder.Glob(message.Location.File, pattern), strings.HasSuffix(pattern, "*")) {
+			source = fmt.Appendf(source, " case %s: return %s(%[1]s);", quote(specifier), keyword)
 		}
 		return fmt.Appendf(source, " } return %s(name); }", keyword)
 	}
+}
+
+// spellings lists the ways to import the modules among some files. A pattern with an open end also takes them without an extension.
+func spellings(files []string, openEnd bool) (specifiers []string) {
+	for _, file := range files {
+		extension := path.Ext(file)
+		if loaderFor(file, "") == api.LoaderNone || extension == "" || strings.HasSuffix(file, ".d.ts") {
+			continue
+		}
+		specifiers = append(specifiers, file)
+		if bare := strings.TrimSuffix(file, extension); openEnd && extension != ".txt" && extension != ".jsonc" {
+			specifiers = append(specifiers, bare, strings.TrimSuffix(bare, "/index"))
+		}
+	}
+	slices.Sort(specifiers)
+	return slices.Compact(specifiers)
 }

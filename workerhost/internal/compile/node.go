@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/evanw/esbuild/pkg/api"
 
@@ -16,9 +18,6 @@ import (
 )
 
 const (
-	// home is where every plugin finds its folder, so that it learns no path of the host.
-	home = "/plugin"
-
 	// nodeRuntime is the worker's side of this file: package js/node.
 	nodeRuntime = `__sidecar("node")`
 
@@ -60,7 +59,7 @@ func (s *sources) locate(i resolve.Import) string {
 	if err != nil {
 		return ""
 	}
-	return path.Join(home, module.Name)
+	return path.Join(builtin.Home, module.Name)
 }
 
 // The searches of source text below only say what to have ready. What they find and
@@ -73,10 +72,8 @@ func (s *sources) withPlace(name string, source []byte) []byte {
 		return source
 	}
 	answers := func(callee string, require bool) (pairs []byte) {
-		if mentions(callee) {
-			for _, specifier := range literalArguments(source, regexp.QuoteMeta(callee)) {
-				pairs = fmt.Appendf(pairs, "[%s, %s],", quote(specifier), quote(s.locate(resolve.Import{Specifier: specifier, Importer: name, Require: require})))
-			}
+		for _, specifier := range literalArguments(source, callee, "") {
+			pairs = fmt.Appendf(pairs, "[%s, %s],", quote(specifier), quote(s.locate(resolve.Import{Specifier: specifier, Importer: name, Require: require})))
 		}
 		return pairs
 	}
@@ -85,7 +82,7 @@ func (s *sources) withPlace(name string, source []byte) []byte {
 	if mentions("createRequire") {
 		offers = s.offers(name, source)
 	}
-	source = fmt.Appendf(source, "\n%s() { return %s.meta(%s, [%s], [%s]); }", placeLine, nodeRuntime, quote(path.Join(home, name)), imported, required)
+	source = fmt.Appendf(source, "\n%s() { return %s.meta(%s, [%s], [%s]); }", placeLine, nodeRuntime, quote(path.Join(builtin.Home, name)), imported, required)
 	if offers != nil {
 		s.offered.Store(name, string(offers))
 		source = fmt.Appendf(source, " import %q;", offersSpecifier)
@@ -96,18 +93,27 @@ func (s *sources) withPlace(name string, source []byte) []byte {
 // offers returns a module that hands the worker all that a source may ask of a require from createRequire.
 // esbuild does not see those calls as imports.
 func (s *sources) offers(name string, source []byte) (code []byte) {
-	makers := []string{"createRequire"}
+	makers, requires := []string{"createRequire"}, []string{"require"}
 	for _, alias := range regexp.MustCompile(`createRequire(?:\s+as\s|\s*:)\s*([\w$]+)`).FindAllSubmatch(source, -1) {
-		makers = append(makers, regexp.QuoteMeta(string(alias[1])))
+		makers = append(makers, string(alias[1]))
 	}
-	maker := `(?:` + strings.Join(makers, "|") + `)[\d$]*\)?\(`
-	callees := []string{"require", maker + `[^()]*\)`}
-	for _, variable := range regexp.MustCompile(`([\w$]+)\s*(?::\s*[\w.]+\s*)?=[^;=,]{0,80}?`+maker).FindAllSubmatch(source, -1) {
-		callees = append(callees, regexp.QuoteMeta(string(variable[1])))
+	var required, located []string
+	assignment := regexp.MustCompile(`([\w$]+)\s*(?::\s*[\w.]+\s*)?=[^;=]*$`)
+	for _, maker := range unique(makers) {
+		const renamed, near = `[\d$]*\)?\(`, 120 // as bundlers write it: createRequire$1( and (0, m.createRequire)(
+		for _, call := range regexp.MustCompile(regexp.QuoteMeta(maker)+renamed).FindAllIndex(source, -1) {
+			if variable := assignment.FindSubmatch(source[max(call[0]-near, 0):call[0]]); variable != nil {
+				requires = append(requires, string(variable[1]))
+			}
+		}
+		required = append(required, literalArguments(source, maker, renamed+`[^()]*\)`)...)
+		located = append(located, literalArguments(source, maker, renamed+`[^()]*\)\.resolve`)...)
 	}
-	callee := `(?:^|[^\w$])(?:` + strings.Join(callees, "|") + `)`
-	required := literalArguments(source, callee)
-	for _, specifier := range slices.Concat(required, literalArguments(source, callee+`\.resolve`)) {
+	for _, require := range unique(requires) {
+		required = append(required, literalArguments(source, require, "")...)
+		located = append(located, literalArguments(source, require+".resolve", "")...)
+	}
+	for _, specifier := range unique(append(located, required...)) {
 		file := s.locate(resolve.Import{Specifier: specifier, Importer: name, Require: true})
 		if file == "" {
 			continue
@@ -116,19 +122,27 @@ func (s *sources) offers(name string, source []byte) (code []byte) {
 		if slices.Contains(required, specifier) {
 			load = fmt.Sprintf("() => require(%s)", quote(file))
 		}
-		code = fmt.Appendf(code, "%s.offer(%s, %s, %s, %s);\n", nodeRuntime, quote(path.Join(home, path.Dir(name))), quote(specifier), quote(file), load)
+		code = fmt.Appendf(code, "%s.offer(%s, %s, %s, %s);\n", nodeRuntime, quote(path.Join(builtin.Home, path.Dir(name))), quote(specifier), quote(file), load)
 	}
 	return code
 }
 
-// literalArguments finds the calls of a pattern that have one plain string as their argument.
-func literalArguments(source []byte, callee string) (texts []string) {
-	for _, call := range regexp.MustCompile(callee+"\\(\\s*[\"'`]([^\"'`\\\\\n]+)[\"'`]\\s*\\)").FindAllSubmatch(source, -1) {
-		texts = append(texts, string(call[1]))
+// literalArguments finds the calls that have one plain string as their argument. A pattern may stand between the callee and the call.
+func literalArguments(source []byte, callee, between string) (texts []string) {
+	if !bytes.Contains(source, []byte(callee)) {
+		return nil
 	}
-	slices.Sort(texts)
-	return slices.Compact(texts)
+	// It starts with plain text, which keeps the search fast in a large bundle.
+	calls := regexp.MustCompile(regexp.QuoteMeta(callee) + between + "\\(\\s*[\"'`]([^\"'`\\\\\n]+)[\"'`]\\s*\\)")
+	for _, call := range calls.FindAllSubmatchIndex(source, -1) {
+		if before, _ := utf8.DecodeLastRune(source[:call[0]]); !unicode.IsLetter(before) && before != '_' && before != '$' {
+			texts = append(texts, string(source[call[2]:call[3]]))
+		}
+	}
+	return unique(texts)
 }
+
+func unique(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }
 
 // resolveForNode answers the imports that only the Node platform has.
 func (s *sources) resolveForNode(args api.OnResolveArgs) (result api.OnResolveResult, ok bool) {
@@ -140,7 +154,7 @@ func (s *sources) resolveForNode(args api.OnResolveArgs) (result api.OnResolveRe
 		code, ok := s.offered.Load(importer)
 		return api.OnResolveResult{Namespace: standIn, Path: "offers of " + importer, PluginData: code}, ok
 	case args.Namespace == standIn:
-		return api.OnResolveResult{Path: s.folder.Path(strings.TrimPrefix(args.Path, home+"/"))}, true
+		return api.OnResolveResult{Path: s.folder.Path(strings.TrimPrefix(args.Path, builtin.Home+"/"))}, true
 	}
 	return s.nodeModule(args.Path, nil)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/file"
 
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/node"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
 )
 
@@ -79,6 +80,10 @@ func installCaptureStackTrace(r *realm.Realm) {
 		limit := int64(0)
 		if value := class.Get("stackTraceLimit"); value != nil {
 			limit = min(max(value.ToInteger(), 0), int64(len(stack)))
+		}
+		if prepared := node.PreparedStack(r, class, target, stack[:limit]); prepared != nil {
+			realm.Must(target.DefineDataProperty("stack", prepared, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+			return goja.Undefined()
 		}
 		// A constructor may call this before the object's getters can work.
 		text := "Error"

@@ -1,7 +1,6 @@
 package node
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
@@ -10,11 +9,11 @@ import (
 // Advice returns what to add to the message of a ReferenceError that the Node platform could cure, and otherwise nothing.
 func Advice(r *realm.Realm, message string, inPackage bool) string {
 	name, undefined := strings.CutSuffix(message, " is not defined")
-	if !undefined || slices.Contains(r.VM.GlobalObject().GetOwnPropertyNames(), "require") {
+	if !undefined || isPlatform(r) {
 		return ""
 	}
 	switch name {
-	case "process", "require", "__dirname", "__filename":
+	case "process", "require", "__dirname", "__filename", "MessageChannel", "MessagePort":
 		return ` (set "platform": "node" in plugin.json)`
 	case "window", "document", "navigator", "location", "DOMParser", "XMLHttpRequest", "Worker":
 		if inPackage {

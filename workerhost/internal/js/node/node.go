@@ -29,6 +29,7 @@ func Install(r *realm.Realm) {
 		p := &platform{Realm: r, scripts: map[string]*goja.Object{}}
 		runtime := p.object(natives{"builtin": p.require, "defineGlobals": p.defineGlobals})
 		r.Lazy(runtime, func() *goja.Object { return p.script("module") }, "require", "meta", "offer", "record")
+		r.Lazy(runtime, func() *goja.Object { return p.script("callsite") }, "callSites")
 		return runtime
 	})
 }
@@ -36,8 +37,15 @@ func Install(r *realm.Realm) {
 func (p *platform) defineGlobals(goja.FunctionCall) goja.Value {
 	p.Lazy(p.VM.GlobalObject(), func() *goja.Object { return p.script("process") }, "process")
 	p.Lazy(p.VM.GlobalObject(), func() *goja.Object { return p.script("module") }, "require")
+	p.Lazy(p.VM.GlobalObject(), func() *goja.Object { return p.script("channel") }, "MessageChannel", "MessagePort", "MessageEvent")
+	p.Provide(platformMark, p.VM.NewObject)
 	return goja.Undefined()
 }
+
+// platformMark is provided once a bundle has asked for the Node platform.
+const platformMark = "node platform"
+
+func isPlatform(r *realm.Realm) bool { return r.Provides(platformMark) }
 
 func (p *platform) require(call goja.FunctionCall) goja.Value {
 	module, ok := builtin.Find(call.Argument(0).String())

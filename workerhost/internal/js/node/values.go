@@ -21,6 +21,7 @@ func (p *platform) valueNatives() natives {
 			return p.VM.ToValue(web.Kind(call.Argument(0).(*goja.Object)))
 		},
 		"promiseState": func(call goja.FunctionCall) goja.Value { return web.PromiseState(p.Realm, call.Argument(0)) },
+		"callers":      p.callers,
 		"sameBytes": func(call goja.FunctionCall) goja.Value {
 			return p.VM.ToValue(bytes.Equal(p.view(call.Argument(0)), p.view(call.Argument(1))))
 		},

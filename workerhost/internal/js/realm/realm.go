@@ -88,6 +88,9 @@ func (r *Realm) Provide(name string, load func() *goja.Object) {
 	}
 }
 
+// Provides reports whether Provide was called with a name.
+func (r *Realm) Provides(name string) bool { return r.provided[name] != nil }
+
 // Provided returns what Provide offers under a name. Call it only from a function that JavaScript called.
 func (r *Realm) Provided(name string) *goja.Object {
 	load := r.provided[name]

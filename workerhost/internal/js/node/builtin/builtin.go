@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// Home is where every plugin finds its folder, so that it learns no path of the host.
+const Home = "/plugin"
+
 // Module is one of Node's modules.
 type Module struct {
 	Name string
@@ -71,7 +74,7 @@ var Modules = []Module{
 	{"v8", "absent", false},
 	{"vm", "absent", false},
 	{"wasi", "absent", false},
-	{"worker_threads", "absent", false},
+	{"worker_threads", "channel", false},
 	{"zlib", "zlib", true},
 }
 

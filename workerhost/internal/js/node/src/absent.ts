@@ -8,15 +8,10 @@ declare const native: {
 };
 
 const NO_SOCKETS = 'a plugin has no sockets, so use fetch with "access" in plugin.json, or write an add-on';
-const ONE_THREAD = "a plugin has one thread";
 const NO_DEBUGGER = "a plugin cannot look into its engine";
 
 export const child_process = refusing("child_process", "ChildProcess spawn spawnSync exec execSync execFile execFileSync fork", NO_PROCESSES);
 export const cluster = { isPrimary: true, isMaster: true, isWorker: false, ...refusing("cluster", "Worker fork setupPrimary setupMaster disconnect on", NO_PROCESSES) };
-export const worker_threads = {
-  isMainThread: true, parentPort: null, workerData: null, threadId: 0,
-  ...refusing("worker_threads", "Worker MessageChannel MessagePort BroadcastChannel receiveMessageOnPort getEnvironmentData setEnvironmentData", ONE_THREAD),
-};
 
 const lookups = refusing("dns", `Resolver lookup lookupService reverse getServers setServers setDefaultResultOrder resolve resolve4 resolve6
   resolveAny resolveCaa resolveCname resolveMx resolveNaptr resolveNs resolvePtr resolveSoa resolveSrv resolveTxt`, NO_SOCKETS);
@@ -53,7 +48,10 @@ export const domain = refusing("domain", "Domain create createDomain", "use try 
 export const inspector = refusing("inspector", "Session open close url waitForDebugger", NO_DEBUGGER);
 export const trace_events = refusing("trace_events", "createTracing getEnabledCategories", NO_DEBUGGER);
 export const v8 = refusing("v8", "Serializer Deserializer serialize deserialize getHeapStatistics getHeapSnapshot setFlagsFromString writeHeapSnapshot", NO_DEBUGGER);
-export const vm = refusing("vm", "Script createContext isContext compileFunction runInContext runInNewContext runInThisContext", "a plugin has one context, so use new Function");
+export const vm = {
+  isContext: () => false,
+  ...refusing("vm", "Script createContext compileFunction runInContext runInNewContext runInThisContext", "a plugin has one context, so use new Function"),
+};
 export const wasi = refusing("wasi", "WASI", USE_A_PACKAGE);
 export const sqlite = refusing("sqlite", "DatabaseSync StatementSync backup", "use a package such as sql.js");
 export const test = refusing("test", "test it describe suite before after beforeEach afterEach", 'import from "@cadcamfun/plugin-sdk/test"');

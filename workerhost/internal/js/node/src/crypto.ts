@@ -1,7 +1,7 @@
 import type { Transform } from "node:stream";
-import { Buffer, encoded, toBytes } from "./lib/bytes";
-import { checkInteger, coded, refusing, wrongType } from "./lib/errors";
-import { lazily, load, web, withCallback, type Callback } from "./lib/host";
+import { asBuffer, Buffer, encoded, toBytes } from "./lib/bytes";
+import { checkInteger, coded, refusing, unavailable, wrongType } from "./lib/errors";
+import { lazily, load, named, web, withCallback, type Callback } from "./lib/host";
 
 /** A hash under way, which only Go can look into. */
 type State = { readonly opaque: unique symbol };
@@ -28,6 +28,8 @@ function hashNamed(name: unknown) {
   if (hashes.includes(plain)) return plain;
   throw coded(Error, "ERR_CRYPTO_INVALID_DIGEST", `Digest method not supported: ${name}. There are ${hashes.join(", ")}; the package @noble/hashes has more`);
 }
+
+const NO_MORE = "node:crypto has hashes, HMAC, PBKDF2, HKDF and random values, and the @noble packages have the rest";
 
 const finalized = () => coded(Error, "ERR_CRYPTO_HASH_FINALIZED", "Digest already called");
 
@@ -94,10 +96,43 @@ class Hash extends Digest {
 
 class Hmac extends Digest {}
 
+/** There are only secret keys. */
+class KeyObject {
+  #secret: Uint8Array;
+
+  constructor(secret: Uint8Array) {
+    this.#secret = Buffer.from(secret);
+  }
+
+  get type() { return "secret"; }
+  get symmetricKeySize() { return this.#secret.length; }
+  get [Symbol.toStringTag]() { return "KeyObject"; }
+
+  export(options?: { format?: string }) {
+    const copy = Buffer.from(this.#secret);
+    return options?.format === "jwk" ? { kty: "oct", k: copy.toString("base64url") } : copy;
+  }
+
+  equals(other: KeyObject) {
+    return native.equal(this.#secret, other.#secret);
+  }
+}
+
+const secretOf = (key: unknown, encoding?: BufferEncoding) => (key instanceof KeyObject ? (key.export() as Uint8Array) : toBytes("key", key, encoding));
+
+// Packages such as jsonwebtoken take for a secret whatever createPublicKey refuses. Anyone could then sign with the public key.
+function createSecretKey(key: unknown, encoding?: BufferEncoding) {
+  const secret = toBytes("key", key, encoding);
+  if (asBuffer(secret).includes("-----BEGIN ")) throw unavailable("A key in PEM", NO_MORE);
+  return new KeyObject(secret);
+}
+
+for (const [name, type] of Object.entries({ Hash, Hmac, KeyObject })) named(name, type);
+
 const createHash = (algorithm: unknown) => new Hash(native.start(hashNamed(algorithm)));
 
 function createHmac(algorithm: unknown, key: unknown, options?: { encoding?: BufferEncoding }) {
-  return new Hmac(native.start(hashNamed(algorithm), toBytes("key", key, options?.encoding)));
+  return new Hmac(native.start(hashNamed(algorithm), secretOf(key, options?.encoding)));
 }
 
 const MAX_SIZE = 2 ** 31 - 1;
@@ -108,7 +143,7 @@ function pbkdf2Sync(password: unknown, salt: unknown, iterations: unknown, lengt
 }
 
 function hkdfSync(hash: unknown, secret: unknown, salt: unknown, info: unknown, length: unknown) {
-  return native.hkdf(hashNamed(hash), toBytes("ikm", secret), toBytes("salt", salt), toBytes("info", info), checkInteger("length", length, 0, MAX_SIZE));
+  return native.hkdf(hashNamed(hash), secretOf(secret), toBytes("salt", salt), toBytes("info", info), checkInteger("length", length, 0, MAX_SIZE));
 }
 
 function binary(name: string, value: unknown) {
@@ -152,7 +187,7 @@ function timingSafeEqual(a: unknown, b: unknown) {
 }
 
 export const crypto = lazily({
-  createHash, createHmac, Hash, Hmac, pbkdf2Sync, hkdfSync, randomFillSync, timingSafeEqual,
+  createHash, createHmac, Hash, Hmac, KeyObject, createSecretKey, pbkdf2Sync, hkdfSync, randomFillSync, timingSafeEqual,
   hash: (algorithm: unknown, data: unknown, encoding = "hex") => createHash(algorithm).update(data).digest(encoding),
   getHashes: () => [...hashes],
   getCiphers: () => [],
@@ -168,10 +203,9 @@ export const crypto = lazily({
   getRandomValues: (array: Uint8Array) => web("crypto").crypto.getRandomValues(array),
   constants: {},
   ...refusing("crypto", `createCipheriv createDecipheriv Cipheriv Decipheriv getCipherInfo scrypt scryptSync argon2 argon2Sync
-    KeyObject createSecretKey createPublicKey createPrivateKey generateKey generateKeySync generateKeyPair generateKeyPairSync
+    createPublicKey createPrivateKey generateKey generateKeySync generateKeyPair generateKeyPairSync
     sign verify createSign createVerify Sign Verify publicEncrypt publicDecrypt privateEncrypt privateDecrypt X509Certificate Certificate
-    diffieHellman createDiffieHellman getDiffieHellman DiffieHellman createECDH ECDH checkPrime checkPrimeSync generatePrime generatePrimeSync`,
-  "node:crypto has hashes, HMAC, PBKDF2, HKDF and random values, and the @noble packages have the rest"),
+    diffieHellman createDiffieHellman getDiffieHellman DiffieHellman createECDH ECDH checkPrime checkPrimeSync generatePrime generatePrimeSync`, NO_MORE),
 }, {
   webcrypto: () => web("crypto").crypto,
   subtle: () => web("crypto").crypto.subtle,

@@ -1,7 +1,8 @@
-import published from "unenv/node/url";
+import port from "unenv/node/url";
 import punycode from "unenv/node/punycode";
 import { web } from "./lib/host";
 
+const published = port as typeof import("node:url");
 const { URL, URLSearchParams } = web("url");
 
 // The port only encodes a name, where Node also maps and checks it.

@@ -1,6 +1,8 @@
-import { checkFunction, coded, refusing, USE_A_PACKAGE, wrongType } from "./lib/errors";
+import { checkFunction, checkInteger, coded, refusing, USE_A_PACKAGE, wrongType } from "./lib/errors";
 import { lazily, load, named, script, web, type Callback } from "./lib/host";
 import { types } from "./lib/types";
+
+declare const native: { callers(count: number): object[] };
 
 // Many packages import this module only for inherits or promisify, so the large script behind these waits.
 const inspect = named("inspect", Object.assign((...args: unknown[]) => script("inspect").inspect(...args), { custom: Symbol.for("nodejs.util.inspect.custom") }));
@@ -21,7 +23,7 @@ function inherits(child: Function, parent: Function) {
 const custom = Symbol.for("nodejs.util.promisify.custom");
 
 function promisify(original: Function & { [custom]?: Function }) {
-  checkFunction("original", original);
+  checkFunction("original", original as unknown);
   if (original[custom]) return original[custom];
   for (const name of ["setTimeout", "setImmediate"] as const) if (original === web("timers")[name]) return load("timers/promises")[name];
   function promising(this: unknown, ...args: unknown[]) {
@@ -74,6 +76,7 @@ export const util = lazily({
   formatWithOptions: (...args: unknown[]) => script("inspect").formatWithOptions(...args),
   stripVTControlCharacters: (text: string) => script("inspect").stripVTControlCharacters(text),
   isDeepStrictEqual: (a: unknown, b: unknown) => script("equal").isDeepEqual(a, b, true),
+  getCallSites: (count: unknown = 10) => native.callers(typeof count === "number" ? checkInteger("frameCount", count, 1, 200) : 10),
   toUSVString: (value: unknown) => `${value}`.toWellFormed(),
   aborted: async (signal: AbortSignal) => void (signal.aborted || (await load("events").once(signal, "abort"))),
   // Node has dropped these, and Bun and older packages have not.
@@ -93,7 +96,7 @@ export const util = lazily({
   isString: isType("string"),
   isSymbol: isType("symbol"),
   isUndefined: isType("undefined"),
-  ...refusing("util", "parseArgs parseEnv MIMEType MIMEParams diff getCallSites getSystemErrorMap getSystemErrorName getSystemErrorMessage", USE_A_PACKAGE),
+  ...refusing("util", "parseArgs parseEnv MIMEType MIMEParams diff getSystemErrorMap getSystemErrorName getSystemErrorMessage", USE_A_PACKAGE),
 }, {
   TextEncoder: () => web("encoding").TextEncoder,
   TextDecoder: () => web("encoding").TextDecoder,

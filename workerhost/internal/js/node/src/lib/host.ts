@@ -22,8 +22,10 @@ type Globals<Name extends keyof typeof globalThis> = Pick<typeof globalThis, Nam
 interface WebScripts {
   blob: Globals<"Blob" | "File">;
   buffer: Globals<"Buffer">;
+  clone: Globals<"structuredClone">;
   crypto: { crypto: import("node:crypto").webcrypto.Crypto };
   encoding: Globals<"TextEncoder" | "TextDecoder" | "atob" | "btoa">;
+  events: Globals<"Event" | "EventTarget">;
   performance: Globals<"performance">;
   streams: typeof import("node:stream/web");
   timers: Globals<"setTimeout" | "setInterval" | "setImmediate" | "clearTimeout" | "clearInterval" | "clearImmediate" | "queueMicrotask"> & {
@@ -57,7 +59,7 @@ export function lazily<T extends object>(target: T, makers: Record<string, () =>
 
 export const named = <T extends Function>(name: string, fn: T) => Object.defineProperty(fn, "name", { value: name });
 
-export type Callback = (error: unknown, ...values: any[]) => void;
+export type Callback = (error: any, ...values: any[]) => void;
 
 /** Runs work in a later task, and gives its outcome to the last argument. */
 export function withCallback(work: (...args: any[]) => unknown) {

@@ -46,7 +46,8 @@ export const types = {
   isDate: kind("Date"),
   isRegExp: (value: unknown) => kind("RegExp")(value) || (value instanceof RegExp && !kind("Proxy")(value)),
   isNativeError: kind("Error"),
-  isProxy: kind("Proxy"),
+  // Some built-in classes are repaired with one.
+  isProxy: (value: unknown) => kind("Proxy")(value) && !([Date, Function, Number, RegExp] as unknown[]).includes(value),
   isMap: (value: unknown) => value instanceof Map && accepted(Map.prototype.has)(value),
   isSet: (value: unknown) => value instanceof Set && accepted(Set.prototype.has)(value),
   isWeakMap: accepted(WeakMap.prototype.has),
@@ -59,7 +60,7 @@ export const types = {
   isSetIterator: tagged("Set Iterator"),
   isModuleNamespaceObject: tagged("Module"),
   isCryptoKey: tagged("CryptoKey"),
-  isKeyObject: never,
+  isKeyObject: tagged("KeyObject"),
   isExternal: never,
   isSharedArrayBuffer: never,
 };

@@ -30,6 +30,24 @@ export const aiTools = {
   ticksInJob: () => order((run) => Promise.resolve().then(run)),
   ticksInTimer: () => order(setTimeout),
   others: () => [isBuiltin("fs"), isBuiltin("test"), isBuiltin("node:test"), isMainThread, ["::1", "1.2.3.4", "1.2.3", "01.2.3.4"].map(net.isIP), require("http").STATUS_CODES[404], require("tty").isatty(99)],
+  withoutExtension: () => ["counter.cjs", "deep/sizes"].map((name) => Object.keys(cjs.near(name))),
+  callSites() {
+    const holder = {}, before = Error.prepareStackTrace;
+    Error.prepareStackTrace = (_, sites) => sites;
+    Error.captureStackTrace(holder);
+    const [site] = holder.stack;
+    Error.prepareStackTrace = before;
+    const [{ scriptName, functionName }] = require("util").getCallSites();
+    return placed([site.getFileName(), site.getFunctionName(), site.getLineNumber() > 1, scriptName, functionName]);
+  },
+  async ports() {
+    const { port1, port2 } = new MessageChannel(), sent = { at: new Date(0) }, heard = [];
+    port1.postMessage(sent);
+    port2.on("message", (data) => (heard.push(data, data === sent), port2.postMessage("back")));
+    const event = await new Promise((resolve) => (port1.onmessage = resolve));
+    port1.close();
+    return [heard, event.data, event instanceof MessageEvent, port1 instanceof require("worker_threads").MessagePort];
+  },
   channels() {
     const { channel, tracingChannel } = require("diagnostics_channel"), heard = [];
     channel("a").subscribe((message, name) => heard.push(message, name));

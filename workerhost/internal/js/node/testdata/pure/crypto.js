@@ -24,5 +24,9 @@ export const aiTools = {
     return [Buffer.isBuffer(crypto.randomBytes(3)), (await called(crypto.randomBytes, 5))[0].length, [...part].map((n) => n !== 0), crypto.randomUUID().length,
       [...new Set(Array.from({ length: 200 }, () => crypto.randomInt(-1, 2)))].sort(), t(() => crypto.randomInt(1, 1)), t(() => crypto.randomBytes(-1)), crypto.webcrypto === globalThis.crypto];
   },
+  secretKey() {
+    const key = crypto.createSecretKey("6b", "hex");
+    return [key instanceof crypto.KeyObject, key.type, key.symmetricKeySize, key.export({ format: "jwk" }).k, key.equals(crypto.createSecretKey(Buffer.from("k"))), createHmac("md5", key).digest("hex")];
+  },
   equal: () => [crypto.timingSafeEqual(Buffer.from("a"), Buffer.from("a")), crypto.timingSafeEqual(Buffer.from("a"), Buffer.from("b")), t(() => crypto.timingSafeEqual(Buffer.alloc(1), Buffer.alloc(2)))],
 };

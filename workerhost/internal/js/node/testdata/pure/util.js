@@ -20,6 +20,7 @@ export const aiTools = {
   ],
   types: () => Object.fromEntries(Object.entries({ ...values(), error: new TypeError(), fake: Object.create(Map.prototype), args: (function () { return arguments; })(), iterator: new Set().values() })
     .map(([name, value]) => [name, Object.keys(types).filter((is) => is !== "isEventTarget" && types[is](value)).sort().join()])),
+  builtInClasses: () => [Date, Function, Number, RegExp].map((type) => [types.isProxy(type), inspect(type)]),
   async callbacks() {
     const double = (n, done) => (n < 0 ? done(new RangeError()) : done(null, n * 2));
     return [await promisify(double)(2), await outcome(promisify(double)(-1)), await promisify(setTimeout)(1, "late"), await promisify(setImmediate)("soon"), promisify(double).name,
