@@ -170,6 +170,7 @@ func linkNode(code string) string {
 
 // mayReadFiles reports whether a bundle has any way to fs. Without one, its folder need not be hashed.
 func mayReadFiles(code []byte) bool {
-	ways := []string{`"node:fs`, `"node:module"`, "__require", ".require", "getBuiltinModule", "eval("}
-	return slices.ContainsFunc(ways, func(way string) bool { return bytes.Contains(code, []byte(way)) })
+	// Apart, each starts with plain text, which keeps the search fast.
+	ways := []string{`"node:(fs|module)`, `\nvar __require\d* = `, `\.require\b`, `getBuiltinModule`, `eval\(`}
+	return slices.ContainsFunc(ways, func(way string) bool { return regexp.MustCompile(way).Match(code) })
 }

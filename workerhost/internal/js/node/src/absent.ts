@@ -54,5 +54,6 @@ export const vm = {
 };
 export const wasi = refusing("wasi", "WASI", USE_A_PACKAGE);
 export const sqlite = refusing("sqlite", "DatabaseSync StatementSync backup", "use a package such as sql.js");
-export const test = refusing("test", "test it describe suite before after beforeEach afterEach", 'import from "@cadcamfun/plugin-sdk/test"');
+const testing = refusing("test", "test it describe suite before after beforeEach afterEach", 'import from "@cadcamfun/plugin-sdk/test"');
+export const test = Object.assign(testing.test, testing);
 export { lookups as "dns/promises", inspector as "inspector/promises" };
