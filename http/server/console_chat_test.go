@@ -35,10 +35,11 @@ func chatApprovals(v *visit) {
 		case <-r.Context().Done():
 		}
 	}
-	v.model.Then(whole(strings.Repeat("A line.\n\n", 60)), twoWrites)
+	v.model.Then(whole(strings.Repeat("A line.\n\n", 60)+strings.Repeat("_a*", 300)), twoWrites)
 	v.enableLathe()
 	v.enter("chat")
 	v.say("Talk")
+	v.Shows(".markdown", strings.Repeat("_a*", 300)) // too many marks to pair
 	v.Has(".composer .primary")
 	v.ScrollToTop(".transcript")
 	v.Type(composer, "Save twice")

@@ -34,10 +34,15 @@ func signingInAndOut(v *visit) {
 
 	v.Open(link)
 	v.Shows(".notice", "used already")
-	v.Type("#token", ownerToken+browsertest.Enter)
-	v.Press("Sign out")
-	v.Has("#token")
-	v.Lacks(".notice")
+	for _, reopen := range []bool{false, true} {
+		v.Type("#token", ownerToken+browsertest.Enter)
+		if v.Has(".rows"); reopen {
+			v.Open(link)
+		}
+		v.Press("Sign out")
+		v.Has("#token")
+		v.Lacks(".notice")
+	}
 }
 
 func switches(v *visit) {

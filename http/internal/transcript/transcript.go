@@ -7,6 +7,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"sort"
 	"sync"
 	"time"
 
@@ -179,10 +180,9 @@ func (s *Store) Read(sessionID string, after int) (page Page, found bool) {
 		t.turn.unread.Reset(maxUnread)
 	}
 	page = Page{Last: t.last, Running: t.turn != nil, Shortened: after < t.dropped}
-	for _, e := range t.entries {
-		if e.seq > after {
-			page.Events = append(page.Events, e.json)
-		}
+	unseen := sort.Search(len(t.entries), func(i int) bool { return t.entries[i].seq > after })
+	for _, e := range t.entries[unseen:] {
+		page.Events = append(page.Events, e.json)
 	}
 	return page, true
 }

@@ -4,12 +4,21 @@ import { h, type ComponentChildren } from "preact"
 import { useMemo } from "preact/hooks"
 import { reveal } from "./json"
 
-// Some input takes the lexer quadratic time.
+// Past these, text is shown as it is. Pairing marks takes quadratic time, and an answer is read anew as it grows.
 const longest = 60_000
+const marksInParagraph = 400
+
+class BoundedLexer extends Lexer {
+  override inlineTokens(text: string, tokens: Token[] = []) {
+    if ((text.match(/[*_~]/g)?.length ?? 0) <= marksInParagraph) return super.inlineTokens(text, tokens)
+    tokens.push({ type: "text", raw: text, text })
+    return tokens
+  }
+}
 
 export const Markdown = ({ text }: { text: string }) => useMemo(() => {
   try {
-    if (text.length <= longest) return <div class="markdown">{elements(Lexer.lex(text, { gfm: true, breaks: true }))}</div>
+    if (text.length <= longest) return <div class="markdown">{elements(new BoundedLexer({ gfm: true, breaks: true }).lex(text))}</div>
   } catch {} // nested past the stack's depth
   return <p class="verbatim" dir="auto">{text}</p>
 }, [text])

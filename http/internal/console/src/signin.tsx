@@ -1,7 +1,7 @@
 // Signing in by a link or by the token, and signing out.
 import type { ComponentChildren } from "preact"
 import { useEffect, useState } from "preact/hooks"
-import { isRefusal, isSignedIn, signIn, signOut } from "./api"
+import { isRefusal, isSignedIn, request, signIn, signOut } from "./api"
 import { link } from "./format"
 import { messageOf, useWindow } from "./hooks"
 import { forgetAll } from "./kept"
@@ -18,8 +18,10 @@ export function Gate({ children }: { children: ComponentChildren }) {
   useEffect(() => {
     if (signedIn) setRefused(false)
   }, [signedIn])
-  function onLinkSpent(accepted: boolean) {
-    setRefused(!accepted)
+  async function onLinkSpent(accepted: boolean) {
+    // A refusal matters only if no earlier session lives, which one request finds out.
+    if (!accepted && isSignedIn()) await request("GET", "api/console/overview").catch(() => {})
+    setRefused(!isSignedIn())
     location.replace(link("plugins")) // the code leaves the address bar and the history
   }
   if (code !== undefined) return <ByLink key={code} code={code} onSpent={onLinkSpent} />
