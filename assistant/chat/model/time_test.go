@@ -14,18 +14,25 @@ import (
 const hello = `data: {"choices":[{"delta":{"content":"Hi"}}]}` + "\n\ndata: [DONE]\n\n"
 
 // script answers without a socket, which a fake clock cannot wait on. Its last step repeats.
-type script []func() *http.Response
+type script []answer
 
-func (s *script) RoundTrip(*http.Request) (*http.Response, error) {
-	step := (*s)[0]
-	*s = (*s)[min(1, len(*s)-1):]
-	return step(), nil
+type answer struct {
+	status     int
+	retryAfter string
+	body       io.Reader
 }
 
-func answers(status int, retryAfter, body string) func() *http.Response {
-	return func() *http.Response {
-		return &http.Response{StatusCode: status, Header: http.Header{"Retry-After": {retryAfter}}, Body: io.NopCloser(strings.NewReader(body))}
+func (s *script) RoundTrip(request *http.Request) (*http.Response, error) {
+	step := (*s)[0]
+	*s = (*s)[min(1, len(*s)-1):]
+	if pipe, ok := step.body.(*io.PipeReader); ok {
+		context.AfterFunc(request.Context(), func() { pipe.Close() })
 	}
+	return &http.Response{StatusCode: step.status, Header: http.Header{"Retry-After": {step.retryAfter}}, Body: io.NopCloser(step.body)}, nil
+}
+
+func answers(status int, retryAfter, body string) answer {
+	return answer{status, retryAfter, strings.NewReader(body)}
 }
 
 func (s *script) complete(ctx context.Context) (took time.Duration, notices []string, err error) {
@@ -37,19 +44,19 @@ func (s *script) complete(ctx context.Context) (took time.Duration, notices []st
 }
 
 func TestABusyServerIsWaitedOut(t *testing.T) {
-	ok := answers(200, "", hello)
+	ok := func() answer { return answers(200, "", hello) }
 	for name, test := range map[string]struct {
 		script        script
 		took, waits   int
 		failsInTheEnd bool
 	}{
-		"as it says":          {script{answers(429, "7", ""), answers(503, "20", ""), ok}, 27, 2, false},
-		"until a date":        {script{answers(503, "Sat, 01 Jan 2000 00:00:30 GMT", ""), ok}, 30, 1, false},
-		"inside a stream":     {script{answers(200, "", `data: {"error":{"code":429}}`+"\n\n"), ok}, 1, 1, false},
+		"as it says":          {script{answers(429, "7", ""), answers(503, "20", ""), ok()}, 27, 2, false},
+		"until a date":        {script{answers(503, "Sat, 01 Jan 2000 00:00:30 GMT", ""), ok()}, 30, 1, false},
+		"inside a stream":     {script{answers(200, "", `data: {"error":{"code":429}}`+"\n\n"), ok()}, 1, 1, false},
 		"longer each time":    {script{answers(503, "soon", "")}, 1 + 2 + 4 + 8, 4, true},
 		"a minute at most":    {script{answers(429, "25", "")}, 50, 2, true},
 		"not for ever":        {script{answers(429, "1e300", "")}, 0, 0, true},
-		"not another failure": {script{answers(500, "1", ""), ok}, 0, 0, true},
+		"not another failure": {script{answers(500, "1", ""), ok()}, 0, 0, true},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			took, notices, err := test.script.complete(t.Context())
@@ -78,12 +85,9 @@ func TestCommentsAreSignsOfLife(t *testing.T) {
 				time.Sleep(50 * time.Second)
 				_, _ = io.WriteString(server, ": PROCESSING\n\n")
 			}
-			_, _ = io.WriteString(server, hello[:strings.Index(hello, "\n")]+"\n")
-			server.Close()
+			_, _ = io.WriteString(server, hello)
 		}()
-		slow := script{func() *http.Response { return &http.Response{StatusCode: 200, Body: body} }}
-		// The stream then breaks off. It would be called silent if the timer had run out before.
-		if _, _, err := slow.complete(t.Context()); err == nil || !strings.Contains(err.Error(), "dropped the connection") {
+		if _, _, err := (&script{{status: 200, body: body}}).complete(t.Context()); err != nil {
 			t.Error(err)
 		}
 	})

@@ -26,7 +26,7 @@ type Server struct {
 
 	t        testing.TB
 	mu       sync.Mutex
-	script []http.HandlerFunc
+	script   []http.HandlerFunc
 	requests []Request
 }
 
@@ -79,9 +79,12 @@ func (m *Message) readContent() {
 func Start(t testing.TB, script ...http.HandlerFunc) *Server {
 	s := &Server{t: t, script: script}
 	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body)
+		body, err := io.ReadAll(r.Body)
+		if err != nil {
+			return // the client has left
+		}
 		request := Request{Header: r.Header, Query: r.URL.RawQuery, Body: string(body)}
-		err := json.Unmarshal(body, &request)
+		err = json.Unmarshal(body, &request)
 		for i := range request.Messages {
 			request.Messages[i].readContent()
 		}
