@@ -95,9 +95,6 @@ func build(request Request, folder *resolve.Folder) (*Bundle, error) {
 		if err != nil {
 			return nil, asProblems(err)
 		}
-		if !request.Node {
-			hideRequire(code)
-		}
 		bundle := &Bundle{Code: withHelpers(string(code)), SourceMap: sourceMap, Inputs: folder.Inputs()}
 		if request.Node {
 			bundle.ReadsFiles, bundle.Code = mayReadFiles(code), linkNode(bundle.Code)

@@ -1,7 +1,6 @@
 package compile
 
 import (
-	"bytes"
 	_ "embed"
 	"regexp"
 	"strings"
@@ -45,20 +44,4 @@ func FixHelpers(code string) string {
 		return code
 	}
 	return helper.ReplaceAllString(head, "${0}true ? "+helperCall+".$1 : ") + code[len(head):] + helpers
-}
-
-// hideRequire makes "typeof require" undefined outside CommonJS modules, where
-// esbuild would say "function". Libraries take that to mean that they run on Node.
-func hideRequire(code []byte) {
-	if !bytes.Contains(code, []byte("typeof __require")) {
-		return
-	}
-	commonJS, probe := regexp.MustCompile(`^.*\nvar \S+ = __commonJS\(\{`), regexp.MustCompile(`typeof __require\b`)
-	for source := range bytes.SplitSeq(code, []byte("\n\n// ")) {
-		if !commonJS.Match(source) {
-			for _, found := range probe.FindAll(source, -1) {
-				copy(found, "typeof   require")
-			}
-		}
-	}
 }

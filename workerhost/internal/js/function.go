@@ -2,6 +2,7 @@ package js
 
 import (
 	"errors"
+	"strconv"
 	"strings"
 
 	"github.com/dop251/goja"
@@ -15,18 +16,22 @@ import (
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/syntax"
 )
 
-// repair makes a function fit for goja. It gains last parameters, and the result is the arguments for those.
-func repair(r *realm.Realm, function *ast.FunctionLiteral) []goja.Value {
-	syntax.Mend(function)
-	return []goja.Value{regex.LiftLiterals(r, function), mathfn.LiftPowers(r, function), guardEval(r, function)}
+// repair makes a function fit for goja, after the visitors given. It gains last parameters, and the result is the arguments for those.
+func repair(r *realm.Realm, function *ast.FunctionLiteral, first ...syntax.Visitor) []goja.Value {
+	literals, literal := regex.LiftLiterals(r, function)
+	powers, power := mathfn.LiftPowers(r, function)
+	evals, guard := guardEval(r, function)
+	syntax.Walk(function, syntax.Together(append(first, syntax.Mend(func(string) {}), literals, powers, evals)...))
+	return []goja.Value{literal, power, guard}
 }
 
 // installFunctionClasses sends the code of new Function, and of its async and generator kin, through the same repairs as a module's.
 func installFunctionClasses(r *realm.Realm, proxies *es.Proxies) {
-	for _, keyword := range []string{"function", "async function", "function*"} {
-		sample, err := r.VM.RunString("(" + keyword + "(){})")
-		realm.Must(err)
-		prototype := sample.(*goja.Object).Prototype()
+	keywords := []string{"function", "async function", "function*"}
+	samples, err := r.VM.RunString("[" + strings.Join(keywords, "(){},") + "(){}]") // two of the classes have no global
+	realm.Must(err)
+	for i, keyword := range keywords {
+		prototype := samples.(*goja.Object).Get(strconv.Itoa(i)).(*goja.Object).Prototype()
 		standIn := proxies.StandIn(prototype.Get("constructor").(*goja.Object), goja.ProxyTrapConfig{
 			Apply: func(_ *goja.Object, _ goja.Value, arguments []goja.Value) goja.Value {
 				return newFunction(r, keyword, arguments)
@@ -88,25 +93,25 @@ func throwSyntax(r *realm.Realm, err error) {
 
 // guardEval makes eval refuse the code that goja would run wrongly. That code cannot be mended:
 // only goja's own eval sees the caller's variables, and it takes text and no tree.
-func guardEval(r *realm.Realm, function *ast.FunctionLiteral) goja.Value {
+func guardEval(r *realm.Realm, function *ast.FunctionLiteral) (syntax.Visitor, goja.Value) {
 	guard := syntax.AddParameter(function, "code to evaluate")
-	syntax.Walk(function, func(node any) (ast.Node, bool) {
+	visit := func(node any) (ast.Node, bool) {
 		if call, ok := node.(*ast.CallExpression); ok && len(call.ArgumentList) > 0 && namesEval(call.Callee) {
 			if _, spreads := call.ArgumentList[0].(*ast.SpreadElement); !spreads {
 				call.ArgumentList[0] = guard.Call(call.LeftParenthesis, call.ArgumentList[0])
 			}
 		}
 		return nil, true
-	})
-	return r.VM.ToValue(func(call goja.FunctionCall) goja.Value {
+	}
+	return visit, r.VM.ToValue(func(call goja.FunctionCall) goja.Value {
 		code := call.Argument(0)
 		if !goja.IsString(code) {
 			return code
 		}
 		if tree, err := goja.Parse("<eval>", code.String(), parser.WithDisableSourceMaps); err == nil {
-			if found := syntax.Mend(tree); found != "" {
-				r.Throw("EvalError", "eval cannot run code that has "+found+": use new Function, which can")
-			}
+			syntax.Walk(tree, syntax.Mend(func(fault string) {
+				r.Throw("EvalError", "eval cannot run code that has "+fault+": use new Function, which can")
+			}))
 		}
 		return code
 	})

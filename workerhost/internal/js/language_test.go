@@ -14,6 +14,8 @@ func TestLanguageMatchesBun(t *testing.T) { jstest.Probes(t, "testdata/language.
 
 func TestRepairsMatchBun(t *testing.T) { jstest.Probes(t, "testdata/repairs.js") }
 
+func TestRandomCodeMatchesBun(t *testing.T) { jstest.Probes(t, "testdata/random.js") }
+
 // BenchmarkLoad compiles and evaluates a module of code, and one of data. Each rate should be the same at each size.
 func BenchmarkLoad(b *testing.B) {
 	for _, shape := range []struct{ name, before, after string }{{"code", "", ""}, {"data", "export default [", "]"}} {

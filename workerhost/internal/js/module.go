@@ -9,6 +9,7 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/parser"
+	"github.com/go-json-experiment/json"
 	"github.com/go-sourcemap/sourcemap"
 
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
@@ -17,6 +18,9 @@ import (
 
 // generatedFile is where stack traces place code that no source map covers.
 const generatedFile = "sidecar:bundle"
+
+// largeMap is the size of source map from which it pays to share positions.
+const largeMap = 16 << 10
 
 var errDamaged = errors.New("the plugin's compiled code is damaged")
 
@@ -62,6 +66,12 @@ func (m *Module) compile() (*goja.Program, []goja.Value, error) {
 			return nil, nil, fmt.Errorf("the plugin's source map is damaged: %w", err)
 		}
 	}
+	var large struct {
+		Mappings string `json:"mappings"`
+	}
+	if len(m.sourceMap) > largeMap {
+		_ = json.Unmarshal(m.sourceMap, &large) // it has just been parsed
+	}
 	script, tables := cutTables(m.realm, m.code)
 	m.code, m.sourceMap = "", nil // goja keeps its own copy of each
 	tree, err := goja.Parse(generatedFile, script, parser.WithDisableSourceMaps)
@@ -77,8 +87,11 @@ func (m *Module) compile() (*goja.Program, []goja.Value, error) {
 	}
 	syntax.GuardLazyModules(wrapper, tree.File)
 	tree.File.SetSourceMap(origins)
-	syntax.FinishLowering(wrapper)
-	lifted := append([]goja.Value{tables}, repair(m.realm, wrapper)...)
+	visitors := []syntax.Visitor{syntax.FinishLowering(wrapper)}
+	if large.Mappings != "" {
+		visitors = append(visitors, syntax.SharePositions(tree.File, large.Mappings))
+	}
+	lifted := append([]goja.Value{tables}, repair(m.realm, wrapper, visitors...)...)
 	program, err := goja.CompileAST(tree, false)
 	return program, lifted, err
 }

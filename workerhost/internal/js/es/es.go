@@ -37,6 +37,7 @@ func Install(r *realm.Realm) *Proxies {
 	installJSONParse(r)
 	installJSONStringify(r)
 	installHoles(r)
+	installDescriptors(r)
 	installLongStrings(r)
 	proxies := installProxies(r)
 	installNumber(r, proxies)

@@ -34,6 +34,34 @@ func installHoles(r *realm.Realm) {
 	fillArgument(member(member(global, "Function"), "prototype"), "apply", 1)
 	fillArgument(reflection, "apply", 2)
 	fillArgument(reflection, "construct", 1)
+	wrap(r, member(arrays, "prototype"), "splice", spliceHoles)
+}
+
+// spliceHoles keeps the holes in what splice returns. It looks only at the part that is removed.
+func spliceHoles(splice native, call goja.FunctionCall) goja.Value {
+	items := layout.DenseItems(call.This)
+	if len(items) == 0 || !goja.IsNumber(call.Argument(0)) {
+		return splice(call)
+	}
+	start := call.Argument(0).ToInteger()
+	if start < 0 {
+		start = max(start+int64(len(items)), 0)
+	}
+	items = items[min(start, int64(len(items))):]
+	if count := call.Argument(1); goja.IsNumber(count) {
+		items = items[:min(max(count.ToInteger(), 0), int64(len(items)))]
+	}
+	if !slices.Contains(items, nil) {
+		return splice(call)
+	}
+	items = slices.Clone(items)
+	removed := splice(call).(*goja.Object)
+	for i, item := range items {
+		if item == nil {
+			realm.Must(removed.Delete(strconv.Itoa(i)))
+		}
+	}
+	return removed
 }
 
 func hasHiddenHoles(value goja.Value) bool { return slices.Contains(layout.DenseItems(value), nil) }

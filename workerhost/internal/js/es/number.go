@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/big"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/dop251/goja"
@@ -51,7 +52,10 @@ func installNumber(r *realm.Realm, proxies *Proxies) {
 		if goja.IsUndefined(call.Argument(0)) {
 			return toString(call)
 		}
-		number, radix := valueOf(call).ToFloat(), call.Argument(0).ToInteger()
+		if !goja.IsNumber(call.This) {
+			call.This = valueOf(call)
+		}
+		number, radix := call.This.ToFloat(), call.Argument(0).ToInteger()
 		if number == math.Trunc(number) || math.IsNaN(number) || radix == 10 || radix < 2 || radix > 36 {
 			return toString(call)
 		}
@@ -85,12 +89,14 @@ func fractionText(number float64, radix int64) string {
 	above, below := math.Nextafter(size, math.Inf(1))-size, size-math.Nextafter(size, 0)
 	_, exponent := math.Frexp(below)
 	shift := 2 - exponent // in units of half the smaller gap, all is whole
-	scaled := func(value float64, shift int) *big.Int { return big.NewInt(int64(math.Ldexp(value, shift))) }
+	scaled := func(value float64, shift int) *big.Int {
+		return new(big.Int).SetBits(make([]big.Word, 0, 4)).SetInt64(int64(math.Ldexp(value, shift)))
+	}
 	rest, upward, downward := scaled(fraction, shift), scaled(above, shift-1), scaled(below, shift-1)
 	half := new(big.Int).Lsh(big.NewInt(1), uint(shift-1))
 	one, base, scratch := new(big.Int).Lsh(half, 1), big.NewInt(radix), new(big.Int)
 
-	var digits []int64
+	digits := make([]int64, 0, 64)
 	isOdd := int64(whole)&1 == 1
 	for {
 		if order := rest.Cmp(half); order > 0 || order == 0 && isOdd {
@@ -113,7 +119,7 @@ func fractionText(number float64, radix int64) string {
 		downward.Mul(downward, base)
 	}
 
-	text := append(big.NewInt(int64(whole)).Append(nil, int(radix)), '.')
+	text := append(strconv.AppendInt(make([]byte, 0, 80), int64(whole), int(radix)), '.')
 	for _, digit := range digits {
 		text = append(text, "0123456789abcdefghijklmnopqrstuvwxyz"[digit])
 	}

@@ -136,11 +136,19 @@ type mendedHandler struct {
 	goja.DynamicObject
 	proxies *Proxies
 	handler *goja.Object
+	// The last trap that was a function, and how to call it.
+	last goja.Value
+	run  native
 }
 
 func (h *mendedHandler) Get(name string) goja.Value {
 	trap := h.handler.Get(name)
-	run := callable(trap)
+	run := h.run
+	if trap != h.last || trap == nil {
+		if run = callable(trap); run != nil {
+			h.last, h.run = trap, run
+		}
+	}
 	if run == nil && name == "get" && (trap == nil || goja.IsUndefined(trap) || goja.IsNull(trap)) {
 		run = h.proxies.reflectGet
 	}

@@ -16,7 +16,7 @@ func installShift(r *realm.Realm) {
 		// A proxy or a subclass could tell the two apart.
 		array, ok := call.This.(*goja.Object)
 		if !ok || !isArray(array) || array.Prototype() != prototype || array.Get("length").ToInteger() < long {
-			return orUndefined(shift(call)) // see installHoles
+			return shift(call)
 		}
 		removed := splice(goja.FunctionCall{This: array, Arguments: []goja.Value{r.VM.ToValue(0), r.VM.ToValue(1)}})
 		return orUndefined(removed.(*goja.Object).Get("0"))

@@ -11,12 +11,12 @@ import (
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/syntax"
 )
 
-// LiftPowers rewrites the ** operator in a function as a call of a new last
-// parameter, so that it agrees with Math.pow. It returns the argument to pass for that.
-func LiftPowers(r *realm.Realm, function *ast.FunctionLiteral) goja.Value {
+// LiftPowers returns the visitor that rewrites the ** operator in a function as a call of a new
+// last parameter, so that it agrees with Math.pow, and the argument to pass for that.
+func LiftPowers(r *realm.Realm, function *ast.FunctionLiteral) (syntax.Visitor, goja.Value) {
 	power := syntax.AddParameter(function, "power of")
-	declared := false
-	syntax.Walk(function, func(node any) (ast.Node, bool) {
+	function.DeclarationList = append(function.DeclarationList, &ast.VariableDeclaration{List: []*ast.Binding{{Target: operands.At(function.Function)}}})
+	visit := func(node any) (ast.Node, bool) {
 		switch node := node.(type) {
 		case *ast.BinaryExpression:
 			if node.Operator == token.EXPONENT && !isSmallInteger(node.Right) {
@@ -27,15 +27,11 @@ func LiftPowers(r *realm.Realm, function *ast.FunctionLiteral) goja.Value {
 				break
 			}
 			steps, target := evaluateOnce(node.Left)
-			declared = declared || steps != nil
 			return &ast.SequenceExpression{Sequence: append(steps, syntax.Assign(target, power.Call(node.Idx0(), target, node.Right)))}, true
 		}
 		return nil, true
-	})
-	if declared {
-		function.DeclarationList = append(function.DeclarationList, &ast.VariableDeclaration{List: []*ast.Binding{{Target: operands.At(function.Function)}}})
 	}
-	return r.VM.ToValue(func(call goja.FunctionCall) goja.Value {
+	return visit, r.VM.ToValue(func(call goja.FunctionCall) goja.Value {
 		base, exponent := call.Argument(0), call.Argument(1)
 		if !goja.IsBigInt(base) || !goja.IsBigInt(exponent) {
 			return r.VM.ToValue(pow(base.ToNumber().ToFloat(), exponent.ToNumber().ToFloat()))
@@ -61,8 +57,31 @@ func isSmallInteger(node ast.Expression) bool {
 // operands holds the object and the key of a **=. One is enough, as it is read before any other code runs.
 const operands syntax.Name = "power operands"
 
+// isPlain finds the usual targets, such as a.b and a[i], whose parts can be evaluated twice.
+func isPlain(target ast.Expression) bool {
+	isName := func(node ast.Expression) bool {
+		switch node.(type) {
+		case *ast.Identifier, *ast.ThisExpression, *ast.NumberLiteral, *ast.StringLiteral:
+			return true
+		}
+		return false
+	}
+	switch target := target.(type) {
+	case *ast.DotExpression:
+		return isName(target.Left)
+	case *ast.PrivateDotExpression:
+		return isName(target.Left)
+	case *ast.BracketExpression:
+		return isName(target.Left) && isName(target.Member)
+	}
+	return true
+}
+
 // evaluateOnce splits an assignment's target into the steps that may have effects, and a target that can be used twice.
 func evaluateOnce(target ast.Expression) (steps []ast.Expression, again ast.Expression) {
+	if isPlain(target) {
+		return nil, target
+	}
 	at := target.Idx0()
 	held := &ast.ArrayLiteral{LeftBracket: at}
 	hold := func(value ast.Expression) ast.Expression {

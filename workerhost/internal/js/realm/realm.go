@@ -2,6 +2,8 @@
 package realm
 
 import (
+	"slices"
+
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/parser"
 
@@ -35,9 +37,10 @@ type Realm struct {
 	// RegExpLiteral returns a function that evaluates a literal. Package regex sets it.
 	RegExpLiteral func(source, flags string) func() goja.Value
 
-	owners   ownerTracker
-	timers   timerQueue
-	provided map[string]func() *goja.Object
+	owners      ownerTracker
+	lazyGetters []goja.Value
+	timers      timerQueue
+	provided    map[string]func() *goja.Object
 }
 
 // New returns a realm with only goja's own globals.
@@ -69,8 +72,20 @@ func (r *Realm) Lazy(holder *goja.Object, load func() *goja.Object, names ...str
 			return settle(holder, loaded.Get(name))
 		}
 		set := func(call goja.FunctionCall) goja.Value { return settle(call.This.ToObject(r.VM), call.Argument(0)) }
-		Must(holder.DefineAccessorProperty(name, r.VM.ToValue(get), r.VM.ToValue(set), goja.FLAG_TRUE, goja.FLAG_FALSE))
+		getter := r.VM.ToValue(get)
+		r.lazyGetters = append(r.lazyGetters, getter)
+		Must(holder.DefineAccessorProperty(name, getter, r.VM.ToValue(set), goja.FLAG_TRUE, goja.FLAG_FALSE))
 	}
+}
+
+// LoadIfLazy runs a getter if it is one that Lazy defined, and reports whether it was.
+func (r *Realm) LoadIfLazy(getter goja.Value) bool {
+	function, ok := getter.(*goja.Object)
+	if !ok || !slices.Contains(r.lazyGetters, getter) {
+		return false
+	}
+	function.Export().(func(goja.FunctionCall) goja.Value)(goja.FunctionCall{})
+	return true
 }
 
 // Provide offers an object to bundled code, which gets it from __sidecar(name), and to Provided.

@@ -13,10 +13,10 @@ import (
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/syntax"
 )
 
-// LiftLiterals rewrites each regular expression literal in a function as a call
-// of a new last parameter, and returns the argument to pass for that. goja would
+// LiftLiterals returns the visitor that rewrites each regular expression literal in a function
+// as a call of a new last parameter, and the argument to pass for that. goja would
 // compile them all at load, and refuse the whole module for one that it cannot.
-func LiftLiterals(r *realm.Realm, function *ast.FunctionLiteral) goja.Value {
+func LiftLiterals(r *realm.Realm, function *ast.FunctionLiteral) (syntax.Visitor, goja.Value) {
 	type literal struct {
 		source, flags string
 		shared        bool
@@ -25,7 +25,7 @@ func LiftLiterals(r *realm.Realm, function *ast.FunctionLiteral) goja.Value {
 	var literals []literal
 	evaluate := syntax.AddParameter(function, "regular expression")
 	var consumed ast.Expression
-	syntax.Walk(function, func(node any) (ast.Node, bool) {
+	visit := func(node any) (ast.Node, bool) {
 		if member, ok := node.(*ast.DotExpression); ok && (member.Identifier.Name == "test" || member.Identifier.Name == "exec") {
 			consumed = member.Left
 		}
@@ -37,9 +37,9 @@ func LiftLiterals(r *realm.Realm, function *ast.FunctionLiteral) goja.Value {
 		// Nothing can tell whether /x/.test(s) has a new object each time.
 		shared := found == consumed && !strings.ContainsAny(found.Flags, "gy")
 		literals = append(literals, literal{source: found.Pattern, flags: found.Flags, shared: shared})
-		return evaluate.Call(found.Idx, index), false
-	})
-	return r.VM.ToValue(func(call goja.FunctionCall) goja.Value {
+		return evaluate.Call(found.Idx, index), true
+	}
+	return visit, r.VM.ToValue(func(call goja.FunctionCall) goja.Value {
 		index := call.Argument(0).ToInteger()
 		if index < 0 || index >= int64(len(literals)) { // the wrapper's "arguments" is within the module's reach
 			return goja.Undefined()

@@ -26,8 +26,8 @@ func helperIn(node any) unistring.String {
 	return ""
 }
 
-// FinishLowering corrects and completes what esbuild and package compile made of the syntax that goja lacks.
-func FinishLowering(module *ast.FunctionLiteral) {
+// FinishLowering returns the visitor that corrects and completes what esbuild and package compile made of the syntax that goja lacks.
+func FinishLowering(module *ast.FunctionLiteral) Visitor {
 	keepsNames, variables := false, map[unistring.String]unistring.String{} // by the helper that each holds
 	for _, declaration := range module.DeclarationList {
 		for _, binding := range declaration.List {
@@ -41,7 +41,8 @@ func FinishLowering(module *ast.FunctionLiteral) {
 	if asyncGenerator != "" {
 		tagAsyncGenerators(module, asyncGenerator)
 	}
-	Walk(module, func(node any) (ast.Node, bool) {
+	require, endOfCommonJS := variables["__require"], file.Idx(0)
+	return func(node any) (ast.Node, bool) {
 		if keepsNames {
 			naturalNames(node)
 		}
@@ -51,7 +52,15 @@ func FinishLowering(module *ast.FunctionLiteral) {
 			if arguments := callOf(node.Argument, yieldStar); node.Delegate && len(arguments) == 1 {
 				node.Argument = arguments[0]
 			}
+		case *ast.UnaryExpression:
+			// Libraries that find a require outside CommonJS modules take it that they run on Node.
+			if node.Operator == token.TYPEOF && node.Idx > endOfCommonJS && isName(node.Operand, require) {
+				node.Operand = Name("no require").At(node.Idx)
+			}
 		case *ast.CallExpression:
+			if isName(node.Callee, "__commonJS") {
+				endOfCommonJS = max(endOfCommonJS, node.RightParenthesis)
+			}
 			if arguments := callOf(node, asyncGenerator); len(arguments) == 3 {
 				if body, ok := arguments[2].(*ast.FunctionLiteral); ok {
 					markAsync(body, yieldStar)
@@ -62,7 +71,7 @@ func FinishLowering(module *ast.FunctionLiteral) {
 			return usingInFor(node.(ast.Statement)), true
 		}
 		return nil, true
-	})
+	}
 }
 
 // markAsync marks each yield* in a lowered async generator, and makes its return statements await.

@@ -9,6 +9,19 @@ type Visitor func(node any) (replacement ast.Node, enter bool)
 // Walk visits each node below root. goja's tree has no visitor of its own.
 func Walk(root ast.Node, visit Visitor) { visit.below(root) }
 
+// Together returns a visitor that shows each node to all of the given ones, which must always go on
+// into it. On a large module, the walk costs far more than the visitors do.
+func Together(visitors ...Visitor) Visitor {
+	return func(node any) (replacement ast.Node, enter bool) {
+		for _, visit := range visitors {
+			if changed, _ := visit(node); changed != nil {
+				node, replacement = changed, changed
+			}
+		}
+		return replacement, true
+	}
+}
+
 // walkOwn is Walk without the functions and static blocks below root, whose jumps and awaits are their own.
 func walkOwn(root ast.Node, visit Visitor) {
 	Walk(root, func(node any) (ast.Node, bool) {
