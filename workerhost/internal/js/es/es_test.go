@@ -11,7 +11,7 @@ import (
 
 // The expected values are Bun's, from jstest/record.js.
 func TestMatchesBun(t *testing.T) {
-	for _, name := range []string{"builtins", "json"} {
+	for _, name := range []string{"builtins", "json", "sort"} {
 		t.Run(name, func(t *testing.T) { jstest.Probes(t, "testdata/"+name+".js") })
 	}
 }

@@ -6,29 +6,53 @@ import (
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
 )
 
-// installSort corrects how a comparator's answer is read. goja takes -0 for
-// "less", so that a descending sort such as -(a.x - b.x) reverses its ties.
-// And Bun takes false for "less", so that (a, b) => a > b sorts there.
+// installSort takes over sorting with a comparator. goja's calls it far more often than it must,
+// and takes -0 for "less", so that a descending sort such as -(a.x - b.x) reverses its ties.
 func installSort(r *realm.Realm, prototype *goja.Object) {
-	less, same, greater := r.VM.ToValue(-1), r.VM.ToValue(0), r.VM.ToValue(1)
-	no := r.VM.ToValue(false)
-	for _, name := range []string{"sort", "toSorted"} {
-		wrap(r, prototype, name, func(sort native, call goja.FunctionCall) goja.Value {
-			compare := callable(call.Argument(0))
-			if compare == nil {
-				return sort(call)
+	vm, reflection := r.VM, member(r.VM.GlobalObject(), "Reflect")
+	forEach, set, remove := builtIn(prototype, "forEach"), builtIn(reflection, "set"), builtIn(reflection, "deleteProperty")
+	no, same := vm.ToValue(false), vm.ToValue(0)
+	sortInPlace := func(list *goja.Object, compare native) goja.Value {
+		var items []goja.Value
+		present, end := 0, int64(0)
+		forEach(goja.FunctionCall{This: list, Arguments: []goja.Value{vm.ToValue(func(item goja.FunctionCall) goja.Value {
+			if present, end = present+1, item.Argument(1).ToInteger()+1; !goja.IsUndefined(item.Argument(0)) {
+				items = append(items, item.Argument(0))
 			}
-			corrected := r.VM.ToValue(func(pair goja.FunctionCall) goja.Value {
-				answer := compare(pair)
-				switch order := answer.ToFloat(); {
-				case order > 0:
-					return greater
-				case order < 0 || no.SameAs(answer):
-					return less
-				}
-				return same
-			})
-			return sort(goja.FunctionCall{This: call.This, Arguments: []goja.Value{corrected}})
+			return goja.Undefined()
+		})}})
+		sortValues(items, func(a, b goja.Value) bool {
+			answer := compare(goja.FunctionCall{This: goja.Undefined(), Arguments: []goja.Value{a, b}})
+			return no.SameAs(answer) || answer.ToFloat() < 0 // Bun takes false for "less", so that (a, b) => a > b sorts there
 		})
+		// Then come the undefined items, and then the holes.
+		change := goja.FunctionCall{Arguments: []goja.Value{list, nil, nil}}
+		for i := range int(end) {
+			write := set
+			change.Arguments[1], change.Arguments[2] = vm.ToValue(i), goja.Undefined()
+			if i < len(items) {
+				change.Arguments[2] = items[i]
+			} else if i >= present {
+				write = remove
+			}
+			if !write(change).ToBoolean() {
+				panic(vm.NewTypeError("Cannot sort: item %d is read-only", i))
+			}
+		}
+		return list
 	}
+	wrap(r, prototype, "sort", func(sort native, call goja.FunctionCall) goja.Value {
+		if compare := callable(call.Argument(0)); compare != nil {
+			return sortInPlace(call.This.ToObject(vm), compare)
+		}
+		return sort(call)
+	})
+	wrap(r, prototype, "toSorted", func(toSorted native, call goja.FunctionCall) goja.Value {
+		compare := callable(call.Argument(0))
+		if compare == nil {
+			return toSorted(call)
+		}
+		call.Arguments = []goja.Value{vm.ToValue(func(goja.FunctionCall) goja.Value { return same })} // which only copies
+		return sortInPlace(toSorted(call).(*goja.Object), compare)
+	})
 }
