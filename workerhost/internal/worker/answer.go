@@ -109,10 +109,13 @@ func (w *worker) answerSettled() {
 
 // answerValue is the continuation of a call whose result is what it returned.
 func (w *worker) answerValue(c *call, value goja.Value) {
-	var err error
-	w.result, err = w.realm.JSON.Encode(wire.Reuse(w.result), value, pluginsdk.MaxValueSize)
+	result, losses, err := w.realm.JSON.EncodeWithLosses(wire.Reuse(w.result), value, pluginsdk.MaxValueSize)
+	w.result = result
 	switch {
 	case err == nil:
+		for _, loss := range losses {
+			w.warnOfLoss(c, loss)
+		}
 		w.answer(c, wire.KindResult, w.result)
 	case errors.Is(err, jsonvalue.ErrUndefined) && c.Op == wire.OpCommand:
 		w.answerNull(c, nil)

@@ -30,10 +30,11 @@ type worker struct {
 
 	turnBegan time.Time
 	// protected runs a Go function as JavaScript would, so that goja recovers from its exceptions.
-	protected goja.Callable
-	task      func()
-	settled   []settlement
-	result    []byte
+	protected  goja.Callable
+	task       func()
+	settled    []settlement
+	result     []byte
+	lossesTold map[lossSite]bool
 	// unhandled has the rejected promises of this turn, each with its place among all rejections.
 	unhandled  map[*goja.Promise]int
 	rejections int

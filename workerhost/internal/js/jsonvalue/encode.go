@@ -31,16 +31,23 @@ var (
 // Encode appends at most limit bytes of JSON to out. It runs getters and toJSON
 // methods, whose exceptions are panics that goja's own callers recover.
 func (c *Codec) Encode(out []byte, value goja.Value, limit int) ([]byte, error) {
+	out, _, err := c.EncodeWithLosses(out, value, limit)
+	return out, err
+}
+
+// EncodeWithLosses is Encode, and also says which values JSON could not hold.
+func (c *Codec) EncodeWithLosses(out []byte, value goja.Value, limit int) ([]byte, []Loss, error) {
 	e := encoder{vm: c.vm, out: out, end: len(out) + limit}
 	err := e.value(value, "", -1)
-	return e.out, err
+	return e.out, e.losses, err
 }
 
 type encoder struct {
-	vm   *goja.Runtime
-	out  []byte
-	end  int
-	open []*goja.Object
+	vm     *goja.Runtime
+	out    []byte
+	end    int
+	open   []*goja.Object
+	losses []Loss
 }
 
 // value writes the property name, or the element index if that is not negative.
@@ -100,7 +107,11 @@ func (e *encoder) number(n float64) {
 	switch {
 	case math.Abs(n) < 1<<53 && n == math.Trunc(n):
 		e.out = strconv.AppendInt(e.out, int64(n), 10)
-	case math.IsNaN(n) || math.IsInf(n, 0):
+	case math.IsNaN(n):
+		e.lose(&lostNaN)
+		e.out = append(e.out, "null"...)
+	case math.IsInf(n, 0):
+		e.lose(&lostInfinity)
 		e.out = append(e.out, "null"...)
 	default:
 		e.out = jsontext.AppendFloat(e.out, n, 64)
@@ -159,6 +170,7 @@ func (e *encoder) object(object *goja.Object) error {
 	case typedArrayLength(object, exported) > (e.end-len(e.out))/len(`"0":0,`):
 		return pluginsdk.ErrValueTooLarge // its keys alone could fill the memory
 	default:
+		e.lose(lossOf(object))
 		return e.exotic(object)
 	}
 }
