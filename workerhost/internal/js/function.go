@@ -91,7 +91,7 @@ func throwSyntax(r *realm.Realm, err error) {
 	}
 }
 
-// guardEval makes eval refuse the code that goja would run wrongly. That code cannot be mended:
+// guardEval makes eval refuse the code that goja would run wrongly. Its tree cannot be mended:
 // only goja's own eval sees the caller's variables, and it takes text and no tree.
 func guardEval(r *realm.Realm, function *ast.FunctionLiteral) (syntax.Visitor, goja.Value) {
 	guard := syntax.AddParameter(function, "code to evaluate")
@@ -108,10 +108,13 @@ func guardEval(r *realm.Realm, function *ast.FunctionLiteral) (syntax.Visitor, g
 		if !goja.IsString(code) {
 			return code
 		}
-		if tree, err := goja.Parse("<eval>", code.String(), parser.WithDisableSourceMaps); err == nil {
+		if tree, err := goja.Parse("<eval>", string(es.EscapedText(code)), parser.WithDisableSourceMaps); err == nil {
 			syntax.Walk(tree, syntax.Mend(func(fault string) {
 				r.Throw("EvalError", "eval cannot run code that has "+fault+": use new Function, which can")
 			}))
+			if spelled := mathfn.SpellPowers(tree); spelled != "" {
+				return r.VM.ToValue(spelled)
+			}
 		}
 		return code
 	})

@@ -3,17 +3,18 @@ package es
 import (
 	"github.com/dop251/goja"
 
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/layout"
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
 )
 
-// installSort takes over sorting with a comparator. goja's calls it far more often than it must,
+// installSort takes over sorting with a comparator. goja's makes up to twice the calls that it needs,
 // and takes -0 for "less", so that a descending sort such as -(a.x - b.x) reverses its ties.
 func installSort(r *realm.Realm, prototype *goja.Object) {
 	vm, reflection := r.VM, member(r.VM.GlobalObject(), "Reflect")
 	forEach, set, remove := builtIn(prototype, "forEach"), builtIn(reflection, "set"), builtIn(reflection, "deleteProperty")
 	no, same := vm.ToValue(false), vm.ToValue(0)
 	sortInPlace := func(list *goja.Object, compare native) goja.Value {
-		var items []goja.Value
+		items, pair := make([]goja.Value, 0, len(layout.DenseItems(list))), make([]goja.Value, 2)
 		present, end := 0, int64(0)
 		forEach(goja.FunctionCall{This: list, Arguments: []goja.Value{vm.ToValue(func(item goja.FunctionCall) goja.Value {
 			if present, end = present+1, item.Argument(1).ToInteger()+1; !goja.IsUndefined(item.Argument(0)) {
@@ -22,7 +23,8 @@ func installSort(r *realm.Realm, prototype *goja.Object) {
 			return goja.Undefined()
 		})}})
 		sortValues(items, func(a, b goja.Value) bool {
-			answer := compare(goja.FunctionCall{This: goja.Undefined(), Arguments: []goja.Value{a, b}})
+			pair[0], pair[1] = a, b
+			answer := compare(goja.FunctionCall{This: goja.Undefined(), Arguments: pair})
 			return no.SameAs(answer) || answer.ToFloat() < 0 // Bun takes false for "less", so that (a, b) => a > b sorts there
 		})
 		// Then come the undefined items, and then the holes.
