@@ -109,7 +109,7 @@ func (w *worker) turn(owner any, task func()) {
 	}
 	w.log.flush()
 	w.realm.SetOwner(nil)
-	w.watchdog.end()
+	recycle(w.watchdog.end())
 }
 
 // allowanceOf is how long an owner's code may run without a break. Time spent waiting for a turn does not count.

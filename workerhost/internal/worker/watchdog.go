@@ -70,14 +70,17 @@ func (d *watchdog) charge(owner any, allowance time.Duration) {
 	d.owner, d.allowance = owner, allowance
 }
 
-func (d *watchdog) end() {
+// end returns how long the turn took.
+func (d *watchdog) end() time.Duration {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.stuck.Load() {
 		d.die()
 	}
-	d.credit += time.Since(d.began)
+	took := time.Since(d.began)
+	d.credit += took
 	d.began, d.owner, d.busy = time.Time{}, nil, true
+	return took
 }
 
 func (d *watchdog) die() { d.link.die(wire.KindStuck, d.starting.Load) }

@@ -15,6 +15,10 @@ import (
 	"slices"
 
 	"github.com/dop251/goja"
+	"golang.org/x/crypto/blake2b"
+	"golang.org/x/crypto/blake2s"
+	"golang.org/x/crypto/ripemd160" //nolint:staticcheck // Node has it
+	"golang.org/x/crypto/scrypt"
 )
 
 // hashState has no exported field or method, so JavaScript can only hand it back.
@@ -26,6 +30,9 @@ func (p *platform) cryptoNatives() natives {
 		"sha384": sha512.New384, "sha512": sha512.New, "sha512-224": sha512.New512_224, "sha512-256": sha512.New512_256,
 		"sha3-224": func() hash.Hash { return sha3.New224() }, "sha3-256": func() hash.Hash { return sha3.New256() },
 		"sha3-384": func() hash.Hash { return sha3.New384() }, "sha3-512": func() hash.Hash { return sha3.New512() },
+		"ripemd160":  ripemd160.New,
+		"blake2b512": func() hash.Hash { h, _ := blake2b.New512(nil); return h }, // only a key can be wrong
+		"blake2s256": func() hash.Hash { h, _ := blake2s.New256(nil); return h },
 	}
 	named := func(call goja.FunctionCall) func() hash.Hash { return hashes[call.Argument(0).String()] }
 	underWay := func(call goja.FunctionCall) hash.Hash { return call.Argument(0).Export().(*hashState).hash }
@@ -52,7 +59,11 @@ func (p *platform) cryptoNatives() natives {
 			return goja.Undefined()
 		},
 		"copy": func(call goja.FunctionCall) goja.Value {
-			clone, err := underWay(call).(hash.Cloner).Clone()
+			cloner, ok := underWay(call).(hash.Cloner)
+			if !ok {
+				p.Throw("Error", "Only an MD5 or SHA hash can be copied")
+			}
+			clone, err := cloner.Clone()
 			if err != nil {
 				p.Throw("Error", err.Error())
 			}
@@ -66,6 +77,9 @@ func (p *platform) cryptoNatives() natives {
 		"hkdf": func(call goja.FunctionCall) goja.Value {
 			secret, salt, info := p.view(call.Argument(1)), p.view(call.Argument(2)), string(p.view(call.Argument(3)))
 			return p.derived(hkdf.Key(named(call), secret, salt, info, integer(call, 4)))
+		},
+		"scrypt": func(call goja.FunctionCall) goja.Value {
+			return p.derived(scrypt.Key(p.view(call.Argument(0)), p.view(call.Argument(1)), integer(call, 2), integer(call, 3), integer(call, 4), integer(call, 5)))
 		},
 		"fillRandom": func(call goja.FunctionCall) goja.Value {
 			_, _ = rand.Read(p.view(call.Argument(0))) // it never fails

@@ -81,9 +81,9 @@ func (p *platform) natives(script string) natives {
 	case "fs":
 		return natives{"ask": p.askForFile}
 	case "module", "os", "process":
-		return natives{"isBuiltin": p.isBuiltin, "builtins": p.builtins, "log": p.log, "reactions": p.reactions, "memory": p.memory}
+		return natives{"isBuiltin": p.isBuiltin, "builtins": p.builtins, "log": p.log, "reactions": p.reactions, "task": p.task, "memory": p.memory}
 	case "zlib":
-		return natives{"compressor": p.compressor, "decompressor": p.decompressor, "crc32": p.crc32}
+		return natives{"compressor": p.compressor, "brotliCompressor": p.brotliCompressor, "decompressor": p.decompressor, "crc32": p.crc32}
 	case "equal", "inspect", "util":
 		return p.valueNatives()
 	}

@@ -34,7 +34,6 @@ func TestWhatIsLackingThrowsAndSaysWhy(t *testing.T) {
 		"context":           "AsyncLocalStorage.run is not available",
 		"cipher":            "@noble",
 		"publicKeyAsSecret": "A key in PEM is not available",
-		"brotli":            "zlib.brotliCompressSync is not available",
 		"exit":              "process.exit(1) is not available",
 		"write":             "EROFS",
 		"writeLater":        "EROFS",
@@ -50,6 +49,16 @@ func TestWhatIsLackingThrowsAndSaysWhy(t *testing.T) {
 	expect(t, p.Call(t, "modules"), "[]")
 	expect(t, p.Call(t, "inert"), `[{},"/plugin","linux",["plugin"],0]`)
 	expect(t, strings.Join(p.Log, "|"), "info: out|error: error")
+}
+
+func TestTicksOutliveAStackOverflow(t *testing.T) {
+	p := jstest.Load(t, "testdata/platform/limits.js")
+	overflow, _ := goja.AssertFunction(p.Exports.Get("aiTools").ToObject(p.Realm.VM).Get("overflow"))
+	if _, err := overflow(goja.Undefined()); err == nil {
+		t.Fatal("the stack did not overflow")
+	}
+	p.Realm.SetOwner("the next call")
+	expect(t, p.Call(t, "tick"), `"tick"`)
 }
 
 func TestWithoutThePlatform(t *testing.T) {

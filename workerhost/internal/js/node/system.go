@@ -60,6 +60,8 @@ func (p *platform) log(call goja.FunctionCall) goja.Value {
 
 func (p *platform) reactions(goja.FunctionCall) goja.Value { return p.VM.ToValue(p.Reactions()) }
 
+func (p *platform) task(goja.FunctionCall) goja.Value { return p.VM.ToValue(p.Handovers()) }
+
 // memory gives the worker's own heap, and the size that its collector aims to stay below.
 func (p *platform) memory(goja.FunctionCall) goja.Value {
 	used := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}

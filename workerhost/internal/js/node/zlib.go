@@ -18,6 +18,10 @@ func (p *platform) compressor(call goja.FunctionCall) goja.Value {
 	return p.codec(codec)
 }
 
+func (p *platform) brotliCompressor(call goja.FunctionCall) goja.Value {
+	return p.codec(zstream.NewBrotliCompressor(integer(call, 0), integer(call, 1)))
+}
+
 func (p *platform) decompressor(call goja.FunctionCall) goja.Value {
 	return p.codec(zstream.NewDecompressor(zstream.Format(call.Argument(0).String()), bytes.Clone(p.view(call.Argument(1)))))
 }

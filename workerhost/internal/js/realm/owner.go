@@ -5,7 +5,7 @@ package realm
 type ownerTracker struct {
 	current, interrupted any
 	resumed              func(owner any)
-	reactions            int64
+	reactions, handovers int64
 }
 
 func (t *ownerTracker) Grab() any { return t.current }
@@ -23,7 +23,13 @@ func (t *ownerTracker) Resumed(owner any) {
 func (r *Realm) Owner() any { return r.owners.current }
 
 // SetOwner names whoever the code that runs next works for. Its timers and promise reactions inherit the owner.
-func (r *Realm) SetOwner(owner any) { r.owners.current = owner }
+func (r *Realm) SetOwner(owner any) {
+	r.owners.current = owner
+	r.owners.handovers++
+}
+
+// Handovers counts the calls of SetOwner, so it differs in each task.
+func (r *Realm) Handovers() int64 { return r.owners.handovers }
 
 // Reactions counts the promise reactions that have run.
 func (r *Realm) Reactions() int64 { return r.owners.reactions }

@@ -5,6 +5,11 @@ const fail = (value) => () => { throw value; };
 const rows = () => Array.from({ length: 50 }, (_, id) => ({ id, rank: id % 3 }));
 
 export const aiTools = {
+  largeFill: () => [Uint8Array, Int16Array, Float64Array].map((Type) => {
+    const whole = new Type(5003);
+    whole.subarray(1, -1).fill(-1.5);
+    return [whole[0], whole[1], whole[5002], new Set(whole.subarray(1, -1)).size, [...new Type(2).fill(3)]];
+  }),
   weak_ref: () => { const o = {}, s = Symbol(); return [new WeakRef(o).deref() === o, new WeakRef(s).deref() === s, tag(new WeakRef(o)), WeakRef.name, t(() => new WeakRef(1)), t(() => new WeakRef(Symbol.for("a"))), t(() => WeakRef(o))]; },
   finalization_registry: () => { const r = new FinalizationRegistry(() => {}), o = {}; return [r.register(o, 1, o) ?? null, r.unregister(o), r.unregister(o), t(() => r.register(o, o)), t(() => r.register(1, 2)), t(() => r.unregister(1)), t(() => new FinalizationRegistry())]; },
   suppressed_error: () => [new SuppressedError(1, 2, "m"), SuppressedError(1, 2)].map((e) => [e.error, e.suppressed, String(e), e instanceof Error, e instanceof SuppressedError, Error.isError(e), Object.keys(e)]),

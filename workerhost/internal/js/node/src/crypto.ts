@@ -15,6 +15,7 @@ declare const native: {
   sum(state: State): ArrayBuffer;
   pbkdf2(hash: string, password: Uint8Array, salt: Uint8Array, iterations: number, length: number): ArrayBuffer;
   hkdf(hash: string, secret: Uint8Array, salt: Uint8Array, info: Uint8Array, length: number): ArrayBuffer;
+  scrypt(password: Uint8Array, salt: Uint8Array, cost: number, blockSize: number, parallelization: number, length: number): ArrayBuffer;
   fillRandom(bytes: Uint8Array): void;
   equal(a: Uint8Array, b: Uint8Array): boolean;
 };
@@ -24,12 +25,12 @@ const hashes = native.hashes();
 /** Takes OpenSSL's spellings, such as RSA-SHA256 and SHA-1. */
 function hashNamed(name: unknown) {
   if (typeof name !== "string") throw wrongType("algorithm", "of type string", name);
-  const plain = hashes.includes(name) ? name : name.toLowerCase().replace(/^rsa-/, "").replace(/^sha2?-/, "sha").replace("/", "-");
+  const plain = hashes.includes(name) ? name : name.toLowerCase().replace(/^rsa-/, "").replace(/^sha2?-/, "sha").replace("/", "-").replace(/^rmd160$/, "ripemd160");
   if (hashes.includes(plain)) return plain;
   throw coded(Error, "ERR_CRYPTO_INVALID_DIGEST", `Digest method not supported: ${name}. There are ${hashes.join(", ")}; the package @noble/hashes has more`);
 }
 
-const NO_MORE = "node:crypto has hashes, HMAC, PBKDF2, HKDF and random values, and the @noble packages have the rest";
+const NO_MORE = "node:crypto has hashes, HMAC, key derivation and random values, and the @noble packages have the rest";
 
 const finalized = () => coded(Error, "ERR_CRYPTO_HASH_FINALIZED", "Digest already called");
 
@@ -137,13 +138,24 @@ function createHmac(algorithm: unknown, key: unknown, options?: { encoding?: Buf
 
 const MAX_SIZE = 2 ** 31 - 1;
 
+/** Go refuses to derive an empty key. */
+const derive = (length: unknown, key: (size: number) => ArrayBuffer) => Buffer.from(key(checkInteger("keylen", length, 0, MAX_SIZE) || 1), 0, length as number);
+
 function pbkdf2Sync(password: unknown, salt: unknown, iterations: unknown, length: unknown, hash: unknown) {
-  return Buffer.from(native.pbkdf2(hashNamed(hash), toBytes("password", password), toBytes("salt", salt),
-    checkInteger("iterations", iterations, 1, MAX_SIZE), checkInteger("keylen", length, 0, MAX_SIZE)));
+  return derive(length, (size) => native.pbkdf2(hashNamed(hash), toBytes("password", password), toBytes("salt", salt), checkInteger("iterations", iterations, 1, MAX_SIZE), size));
 }
 
 function hkdfSync(hash: unknown, secret: unknown, salt: unknown, info: unknown, length: unknown) {
   return native.hkdf(hashNamed(hash), secretOf(secret), toBytes("salt", salt), toBytes("info", info), checkInteger("length", length, 0, MAX_SIZE));
+}
+
+function scryptSync(password: unknown, salt: unknown, length: unknown, options?: Record<string, number>) {
+  const { cost = 16384, blockSize = 8, parallelization = 1, N = cost, r = blockSize, p = parallelization, maxmem = 32 << 20 } = options ?? {};
+  for (const [name, value] of Object.entries({ N, r, p })) checkInteger(name, value, 1, MAX_SIZE);
+  if (N < 2 || N & (N - 1) || 128 * r * (N + p + 2) > maxmem) {
+    throw coded(RangeError, "ERR_CRYPTO_INVALID_SCRYPT_PARAMS", "Invalid scrypt params: N must be a power of 2, and 128 * N * r bytes must fit in maxmem");
+  }
+  return derive(length, (size) => native.scrypt(toBytes("password", password), toBytes("salt", salt), N, r, p, size));
 }
 
 function binary(name: string, value: unknown) {
@@ -187,13 +199,14 @@ function timingSafeEqual(a: unknown, b: unknown) {
 }
 
 export const crypto = lazily({
-  createHash, createHmac, Hash, Hmac, KeyObject, createSecretKey, pbkdf2Sync, hkdfSync, randomFillSync, timingSafeEqual,
+  createHash, createHmac, Hash, Hmac, KeyObject, createSecretKey, pbkdf2Sync, hkdfSync, scryptSync, randomFillSync, timingSafeEqual,
   hash: (algorithm: unknown, data: unknown, encoding = "hex") => createHash(algorithm).update(data).digest(encoding),
   getHashes: () => [...hashes],
   getCiphers: () => [],
   getCurves: () => [],
   getFips: () => 0,
   pbkdf2: withCallback(pbkdf2Sync),
+  scrypt: withCallback(scryptSync),
   hkdf: withCallback(hkdfSync),
   randomFill: withCallback(randomFillSync),
   randomBytes: eitherWay(randomBytes),
@@ -202,7 +215,7 @@ export const crypto = lazily({
   randomUUID: () => web("crypto").crypto.randomUUID(),
   getRandomValues: (array: Uint8Array) => web("crypto").crypto.getRandomValues(array),
   constants: {},
-  ...refusing("crypto", `createCipheriv createDecipheriv Cipheriv Decipheriv getCipherInfo scrypt scryptSync argon2 argon2Sync
+  ...refusing("crypto", `createCipheriv createDecipheriv Cipheriv Decipheriv getCipherInfo argon2 argon2Sync
     createPublicKey createPrivateKey generateKey generateKeySync generateKeyPair generateKeyPairSync
     sign verify createSign createVerify Sign Verify publicEncrypt publicDecrypt privateEncrypt privateDecrypt X509Certificate Certificate
     diffieHellman createDiffieHellman getDiffieHellman DiffieHellman createECDH ECDH checkPrime checkPrimeSync generatePrime generatePrimeSync`, NO_MORE),

@@ -7,6 +7,8 @@ declare const native: {
   log(level: string, message: string): void;
   /** How many promise reactions have run. */
   reactions(): number;
+  /** It differs in each task of the event loop. */
+  task(): number;
   /** In bytes. */
   memory(): [used: number, limit: number];
   isBuiltin(name: string): boolean;
@@ -15,7 +17,8 @@ declare const native: {
 const { hooks, reportError } = web("timers");
 
 let ticks: [callback: Function, args: unknown[]][] = [];
-let waiting = false;
+/** The task in which runTicksWhenIdle waits. A stack overflow drops all promise jobs, so one from an earlier task may be gone. */
+let waitingIn: number | undefined;
 
 function runTicks() {
   while (ticks.length > 0) {
@@ -35,21 +38,22 @@ function runTicks() {
 hooks.afterCallback = runTicks;
 
 async function runTicksWhenIdle() {
-  waiting = true;
+  const task = (waitingIn = native.task());
   // The job that adopts a promise is no reaction, and leads to one within two rounds.
   for (let roundsAlone = 0; roundsAlone < 3 && ticks.length > 0; ) {
     const before = native.reactions();
     await undefined;
+    if (waitingIn !== task) return;
     roundsAlone = native.reactions() === before + 1 ? roundsAlone + 1 : 0;
   }
   runTicks();
-  waiting = false;
+  if (waitingIn === task) waitingIn = undefined;
 }
 
 function nextTick(callback: unknown, ...args: unknown[]) {
   checkFunction("callback", callback);
   ticks.push([callback, args]);
-  if (!waiting) void runTicksWhenIdle();
+  if (waitingIn !== native.task()) void runTicksWhenIdle();
 }
 
 const now = () => web("performance").performance.now();

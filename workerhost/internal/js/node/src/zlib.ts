@@ -1,6 +1,6 @@
 import type { Transform, TransformOptions } from "node:stream";
 import { Buffer, toBytes } from "./lib/bytes";
-import { checkInteger, coded, refusing } from "./lib/errors";
+import { checkInteger, coded, refusing, unavailable } from "./lib/errors";
 import { lazily, load, named, withCallback, type Callback } from "./lib/host";
 
 interface Codec {
@@ -11,6 +11,7 @@ interface Codec {
 
 declare const native: {
   compressor(format: string, level: number, dictionary: Uint8Array): Codec;
+  brotliCompressor(quality: number, window: number): Codec;
   decompressor(format: string, dictionary: Uint8Array): Codec;
   crc32(data: Uint8Array, before: number): number;
 };
@@ -23,6 +24,7 @@ interface Options extends TransformOptions {
   strategy?: number;
   windowBits?: number;
   dictionary?: unknown;
+  params?: Record<number, number>;
   maxOutputLength?: number;
   info?: boolean;
 }
@@ -38,13 +40,17 @@ const constants = {
   Z_MIN_CHUNK: 64, Z_MAX_CHUNK: Infinity, Z_DEFAULT_CHUNK: 16384,
   Z_MIN_MEMLEVEL: 1, Z_MAX_MEMLEVEL: 9, Z_DEFAULT_MEMLEVEL: 8,
   Z_MIN_LEVEL: -1, Z_MAX_LEVEL: 9, Z_DEFAULT_LEVEL: -1,
-  DEFLATE: 1, INFLATE: 2, GZIP: 3, GUNZIP: 4, DEFLATERAW: 5, INFLATERAW: 6, UNZIP: 7,
+  DEFLATE: 1, INFLATE: 2, GZIP: 3, GUNZIP: 4, DEFLATERAW: 5, INFLATERAW: 6, UNZIP: 7, BROTLI_DECODE: 8, BROTLI_ENCODE: 9,
+  BROTLI_OPERATION_PROCESS: 0, BROTLI_OPERATION_FLUSH: 1, BROTLI_OPERATION_FINISH: 2,
+  BROTLI_PARAM_MODE: 0, BROTLI_PARAM_QUALITY: 1, BROTLI_PARAM_LGWIN: 2, BROTLI_PARAM_LGBLOCK: 3, BROTLI_PARAM_SIZE_HINT: 5,
+  BROTLI_MODE_GENERIC: 0, BROTLI_MODE_TEXT: 1, BROTLI_MODE_FONT: 2, BROTLI_DEFAULT_MODE: 0,
+  BROTLI_MIN_QUALITY: 0, BROTLI_MAX_QUALITY: 11, BROTLI_DEFAULT_QUALITY: 11, BROTLI_MIN_WINDOW_BITS: 10, BROTLI_MAX_WINDOW_BITS: 24, BROTLI_DEFAULT_WINDOW: 22,
 };
 const { Z_NO_FLUSH, Z_FULL_FLUSH, Z_FINISH } = constants;
 
 const kinds = {
   Deflate: ["zlib", true], Inflate: ["zlib", false], DeflateRaw: ["raw", true], InflateRaw: ["raw", false],
-  Gzip: ["gzip", true], Gunzip: ["gzip", false], Unzip: ["either", false],
+  Gzip: ["gzip", true], Gunzip: ["gzip", false], Unzip: ["either", false], BrotliCompress: ["brotli", true], BrotliDecompress: ["brotli", false],
 } as const;
 type Kind = keyof typeof kinds;
 
@@ -52,9 +58,21 @@ const NOTHING = new Uint8Array(0);
 /** Go's level that looks for no repeats. */
 const HUFFMAN_ONLY = -2;
 
+const finishOf = (kind: Kind) => (kinds[kind][0] === "brotli" ? constants.BROTLI_OPERATION_FINISH : Z_FINISH);
+
+function openBrotli(compresses: boolean, { params = {}, dictionary }: Options): Codec {
+  if (dictionary) throw unavailable("A dictionary for Brotli", "use deflate");
+  const { [constants.BROTLI_PARAM_QUALITY]: quality = 11, [constants.BROTLI_PARAM_LGWIN]: window = 22 } = params;
+  const { step, close } = compresses
+    ? native.brotliCompressor(checkInteger("quality", quality, 0, 11), checkInteger("lgwin", window, 10, 24))
+    : native.decompressor("brotli", NOTHING);
+  return { close, step: (flush, input, output) => step(flush === constants.BROTLI_OPERATION_FINISH ? Z_FINISH : flush, input, output) };
+}
+
 function open(kind: Kind, options: Options) {
   const [format, compresses] = kinds[kind];
   const dictionary = options.dictionary === undefined ? NOTHING : toBytes("options.dictionary", options.dictionary);
+  if (format === "brotli") return openBrotli(compresses, options);
   if (!compresses) return native.decompressor(format, dictionary);
   const level = checkInteger("options.level", options.level ?? -1, -1, 9);
   const windowBits = checkInteger("options.windowBits", options.windowBits ?? 15, 8, 15);
@@ -79,8 +97,8 @@ function* run(codec: Codec, input: Uint8Array, flush: number, mayBeCut: boolean,
 }
 
 /** How to end a stream. To get what there is of cut data, a caller names another flush than Z_FINISH. */
-function ending(kind: Kind, flush = Z_FINISH): [flush: number, mayBeCut: boolean] {
-  return [kinds[kind][1] ? flush : Z_FINISH, flush !== Z_FINISH];
+function ending(kind: Kind, flush = finishOf(kind)): [flush: number, mayBeCut: boolean] {
+  return [kinds[kind][1] ? flush : Z_FINISH, flush !== finishOf(kind)];
 }
 
 function collect(pieces: Generator<Uint8Array, number>, limit = Infinity) {
@@ -205,7 +223,7 @@ function streamClass(kind: Kind) {
   const { Transform } = load("stream");
   function Stream(this: Zlib, options?: Options): Zlib | void {
     if (!(this instanceof Stream)) return Reflect.construct(Stream, [options]);
-    const { flush = Z_NO_FLUSH, finishFlush = Z_FINISH, chunkSize = constants.Z_DEFAULT_CHUNK, ...rest } = options ?? {};
+    const { flush = Z_NO_FLUSH, finishFlush = finishOf(kind), chunkSize = constants.Z_DEFAULT_CHUNK, ...rest } = options ?? {};
     checkInteger("options.chunkSize", chunkSize, constants.Z_MIN_CHUNK);
     (Transform as Function).call(this, { ...rest, encoding: null, objectMode: false, writableObjectMode: false });
     Object.assign(this, {
@@ -222,8 +240,6 @@ export const zlib: Record<string, any> = {
   constants,
   codes: { ...codes, ...Object.fromEntries(Object.entries(codes).map(([name, code]) => [code, name])) },
   crc32: (data: unknown, before = 0) => native.crc32(toBytes("data", data), checkInteger("value", before, 0, 2 ** 32 - 1)),
-  ...refusing("zlib", `brotliCompress brotliCompressSync brotliDecompress brotliDecompressSync createBrotliCompress createBrotliDecompress
-    BrotliCompress BrotliDecompress`, "use a package such as brotli-wasm"),
 };
 
 for (const kind of Object.keys(kinds) as Kind[]) {

@@ -7,13 +7,21 @@ import (
 	"hash"
 	"hash/adler32"
 	"hash/crc32"
+	"io"
+
+	"github.com/andybalholm/brotli"
 )
+
+type flusher interface {
+	io.WriteCloser
+	Flush() error
+}
 
 // compressor writes the header and trailer itself, because Go's gzip and zlib writers have no FullFlush.
 type compressor struct {
 	format   Format
 	level    int
-	deflater *flate.Writer // nil once the stream has ended
+	encoder  flusher // nil once the stream has ended
 	checksum hash.Hash32
 	size     uint32
 	pending  bytes.Buffer
@@ -34,11 +42,18 @@ func NewCompressor(format Format, level int, dictionary []byte) (Codec, error) {
 	}
 	var err error
 	if len(dictionary) == 0 {
-		c.deflater, err = flate.NewWriter(&c.pending, level)
+		c.encoder, err = flate.NewWriter(&c.pending, level)
 	} else {
-		c.deflater, err = flate.NewWriterDict(&c.pending, level, dictionary)
+		c.encoder, err = flate.NewWriterDict(&c.pending, level, dictionary)
 	}
 	return c, err
+}
+
+// NewBrotliCompressor takes a quality from 0 to 11, and the window's size as a power of two.
+func NewBrotliCompressor(quality, window int) Codec {
+	c := &compressor{format: Brotli, checksum: adler32.New()}
+	c.encoder = brotli.NewWriterOptions(&c.pending, brotli.WriterOptions{Quality: quality, LGWin: window})
+	return c
 }
 
 // gzipHeader follows RFC 1952, with no name or time.
@@ -72,9 +87,9 @@ func (c *compressor) Step(flush Flush, input, output []byte) (read, written int,
 	if c.closed {
 		return 0, 0, errClosed
 	}
-	if c.deflater != nil {
+	if c.encoder != nil {
 		if read = len(input); read > 0 {
-			_, _ = c.deflater.Write(input)
+			_, _ = c.encoder.Write(input)
 			c.checksum.Write(input)
 			c.size, c.flushed = c.size+uint32(read), NoFlush
 		}
@@ -88,14 +103,14 @@ func (c *compressor) Step(flush Flush, input, output []byte) (read, written int,
 func (c *compressor) flush(flush Flush) {
 	c.flushed = flush
 	if flush != Finish {
-		_ = c.deflater.Flush()
-		if flush == FullFlush {
-			c.deflater, _ = flate.NewWriter(&c.pending, c.level) // Reset would bring the dictionary back
+		_ = c.encoder.Flush()
+		if flush == FullFlush && c.format != Brotli {
+			c.encoder, _ = flate.NewWriter(&c.pending, c.level) // Reset would bring the dictionary back
 		}
 		return
 	}
-	_ = c.deflater.Close()
-	c.deflater = nil
+	_ = c.encoder.Close()
+	c.encoder = nil
 	switch c.format {
 	case Gzip:
 		_ = binary.Write(&c.pending, binary.LittleEndian, [2]uint32{c.checksum.Sum32(), c.size})

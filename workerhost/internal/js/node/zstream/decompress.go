@@ -8,6 +8,8 @@ import (
 	"io"
 	"runtime"
 	"sync"
+
+	"github.com/andybalholm/brotli"
 )
 
 // Go's readers pull their input, and Step is handed it. So a reader runs on a goroutine of its own, and the two take turns.
@@ -103,7 +105,7 @@ func (e *exchange) ReadByte() (byte, error) {
 
 func (e *exchange) Read(into []byte) (int, error) {
 	if !e.fill() {
-		return 0, io.ErrUnexpectedEOF
+		return 0, io.EOF
 	}
 	n := copy(into, e.input)
 	e.input = e.input[n:]
@@ -123,6 +125,8 @@ func (e *exchange) decode(format Format, dictionary []byte) (err error) {
 	switch {
 	case format == Gzip || format == Either && e.fill() && e.input[0] == gzipMagic:
 		return e.decodeMembers()
+	case format == Brotli:
+		reader = brotli.NewReader(e)
 	case format == Raw:
 		reader = flate.NewReaderDict(e, dictionary)
 	default:
@@ -157,7 +161,7 @@ func explain(err error, dictionary []byte) error {
 	switch {
 	case err == nil:
 		return nil
-	case errors.Is(err, io.ErrUnexpectedEOF):
+	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
 		return &Error{"Z_BUF_ERROR", "unexpected end of file"}
 	case errors.Is(err, zlib.ErrHeader), errors.Is(err, gzip.ErrHeader):
 		return &Error{"Z_DATA_ERROR", "incorrect header check"}

@@ -1,8 +1,8 @@
-// Package zstream gives Go's DEFLATE the interface of the zlib library, which Node's module
+// Package zstream gives Go's DEFLATE and Brotli the interface of the zlib library, which Node's module
 // and the packages that reach into it expect: the caller brings input, and room for output.
 package zstream
 
-// Format is what surrounds the compressed data.
+// Format is Brotli, or what surrounds DEFLATE data.
 type Format string
 
 // The formats. Either is for reading Zlib or Gzip.
@@ -11,6 +11,7 @@ const (
 	Zlib   Format = "zlib"
 	Gzip   Format = "gzip"
 	Either Format = "either"
+	Brotli Format = "brotli"
 )
 
 // Flush says how much output must follow from the input so far. The numbers are zlib's, and any other is a SyncFlush.

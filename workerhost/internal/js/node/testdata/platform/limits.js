@@ -6,7 +6,6 @@ import fs from "node:fs";
 import { Agent, get } from "node:https";
 import { builtinModules, createRequire } from "node:module";
 import { Socket } from "node:net";
-import { brotliCompressSync } from "node:zlib";
 
 class Client extends Socket {}
 const agent = new Agent({ keepAlive: true }), context = new AsyncLocalStorage();
@@ -18,7 +17,6 @@ const probes = {
   context: () => context.run(1, () => context.getStore()),
   cipher: () => createCipheriv("aes-128-cbc"),
   publicKeyAsSecret: () => createSecretKey("\n-----BEGIN PUBLIC KEY-----"),
-  brotli: () => brotliCompressSync(""),
   exit: () => process.exit(1),
   write: () => fs.writeFileSync("a", ""),
   writeLater: () => fs.promises.mkdir("a"),
@@ -33,6 +31,11 @@ export const aiTools = {
     try { await probe(); } catch (error) { return error.message; }
   }])),
   modules: () => builtinModules.filter((name) => Object.keys(process.getBuiltinModule(name) ?? {}).length === 0),
+  overflow() {
+    process.nextTick(() => {});
+    return (function deeper() { return 1 + deeper(); })();
+  },
+  tick: () => new Promise((resolve) => process.nextTick(resolve, "tick")),
   inert() {
     process.stdout.write("out\n");
     fs.writeSync(2, "error");

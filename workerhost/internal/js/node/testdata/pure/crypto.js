@@ -2,7 +2,7 @@ import crypto, { createHash, createHmac } from "node:crypto";
 import { Readable, Transform } from "node:stream";
 import { called, t } from "./helpers.js";
 
-const names = ["md5", "sha1", "sha224", "sha256", "sha384", "sha512", "sha512-256", "sha3-256", "sha3-512", "SHA256", "RSA-SHA1", "sha-512"];
+const names = ["md5", "sha1", "sha224", "sha256", "sha384", "sha512", "sha512-256", "sha3-256", "sha3-512", "ripemd160", "blake2b512", "blake2s256", "SHA256", "RSA-SHA1", "sha-512"];
 
 export const aiTools = {
   hashes: () => names.map((name) => createHash(name).update("Fräser").update(new Uint16Array([1, 2])).update("00ff", "hex").digest("base64url")),
@@ -19,6 +19,7 @@ export const aiTools = {
   },
   derived: async () => [crypto.pbkdf2Sync("p", "s", 10, 20, "sha256").toString("hex"), Buffer.from(crypto.hkdfSync("sha256", "k", "s", "i", 8)).toString("hex"),
     (await called(crypto.pbkdf2, "p", "s", 1, 4, "sha1"))[0].toString("hex"), t(() => crypto.pbkdf2Sync("p", "s", 0, 1, "sha1"))],
+  scrypt: () => [crypto.scryptSync("p", "s", 8, { N: 16, blockSize: 2 }).toString("hex"), crypto.scryptSync("p", "s", 0, { cost: 2 }).length, t(() => crypto.scryptSync("p", "s", 8, { N: 1 << 20 }))],
   async random() {
     const part = crypto.randomFillSync(new Uint32Array(8), 2, 4);
     return [Buffer.isBuffer(crypto.randomBytes(3)), (await called(crypto.randomBytes, 5))[0].length, [...part].map((n) => n !== 0), crypto.randomUUID().length,

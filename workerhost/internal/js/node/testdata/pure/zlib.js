@@ -21,6 +21,11 @@ export const aiTools = {
   ].map(failure),
   options: () => [t(() => zlib.gunzipSync(zlib.gzipSync(long), { maxOutputLength: 100 })), t(() => zlib.gzipSync("a", { level: 10 })), t(() => zlib.gzipSync(1)), zlib.crc32("a"), zlib.crc32("b", zlib.crc32("a")),
     `${zlib.inflateSync(zlib.deflateSync("abcabc", { dictionary: Buffer.from("abc") }), { dictionary: Buffer.from("abc") })}`, zlib.gunzipSync(foreign, { info: true }).engine.bytesWritten],
+  async brotli() {
+    const packed = zlib.brotliCompressSync(long, { params: { [zlib.constants.BROTLI_PARAM_QUALITY]: 4 } });
+    return [`${zlib.brotliDecompressSync(packed)}` === long, zlib.brotliDecompressSync(zlib.brotliCompressSync("")).length, `${zlib.brotliDecompressSync(Buffer.from("0b018061626303", "hex"))}`,
+      t(() => zlib.brotliDecompressSync(packed.subarray(0, -5))), await text(Readable.from(["a", "b"]).pipe(zlib.createBrotliCompress()).pipe(zlib.createBrotliDecompress()))];
+  },
   callbacks: async () => [`${await called(zlib.gunzip, foreign)}`, await called(zlib.inflate, "plain", {})],
   async streams() {
     const packed = await buffer(inPieces(Buffer.from(long), 5000).pipe(zlib.createGzip()));
