@@ -29,6 +29,8 @@ type worker struct {
 	exports *goja.Object
 
 	turnBegan time.Time
+	// allocated is how many bytes had ever been allocated when recycle last looked.
+	allocated uint64
 	// protected runs a Go function as JavaScript would, so that goja recovers from its exceptions.
 	protected  goja.Callable
 	task       func()
@@ -109,7 +111,7 @@ func (w *worker) turn(owner any, task func()) {
 	}
 	w.log.flush()
 	w.realm.SetOwner(nil)
-	recycle(w.watchdog.end())
+	w.recycle(w.watchdog.end())
 }
 
 // allowanceOf is how long an owner's code may run without a break. Time spent waiting for a turn does not count.

@@ -2,7 +2,6 @@ package worker
 
 import (
 	"runtime"
-	"runtime/metrics"
 	"time"
 )
 
@@ -11,19 +10,21 @@ const (
 	heavyTurn = 2 * time.Millisecond
 	// worthRecycling is in bytes.
 	worthRecycling = 16 << 20
+	// bytesPerObject is how many bytes of new pages cost as much as collecting one object.
+	bytesPerObject = 200
 )
 
 // recycle collects after a turn that made large buffers, so that the next one reuses their pages.
 // New pages cost 0.5 ms a megabyte, and the collector would wait until the heap had grown fivefold.
-// It does so only if there are few pointers to follow, which makes it cheaper than the pages.
-func recycle(turn time.Duration) {
+func (w *worker) recycle(turn time.Duration) {
 	if turn < heavyTurn {
 		return
 	}
-	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
-	metrics.Read(heap)
-	fresh := int64(heap[0].Value.Uint64()) - int64(heap[1].Value.Uint64())
-	if fresh >= worthRecycling && int64(heap[2].Value.Uint64()) < fresh/4 {
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	fresh := min(memory.TotalAlloc-w.allocated, memory.HeapAlloc)
+	w.allocated = memory.TotalAlloc
+	if fresh >= worthRecycling && memory.HeapObjects < fresh/bytesPerObject {
 		runtime.GC()
 	}
 }

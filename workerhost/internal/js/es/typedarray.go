@@ -1,6 +1,9 @@
 package es
 
 import (
+	"runtime"
+	"runtime/debug"
+
 	"github.com/dop251/goja"
 
 	"github.com/pluginhost/pluginhost/workerhost/internal/js/realm"
@@ -39,6 +42,7 @@ func installFastFill(r *realm.Realm, prototype *goja.Object) {
 	const (
 		start  = 1024     // elements
 		cached = 32 << 10 // bytes that stay in the processor's cache
+		large  = 8 << 20
 	)
 	wrap(r, prototype, "fill", func(fill native, call goja.FunctionCall) goja.Value {
 		if len(call.Arguments) != 1 || !goja.IsNumber(call.Arguments[0]) {
@@ -48,10 +52,22 @@ func installFastFill(r *realm.Realm, prototype *goja.Object) {
 		fill(call) // it throws for all but a typed array that has its memory
 		var memory []byte
 		realm.Must(r.VM.ExportTo(call.This, &memory))
+		if len(memory) >= large {
+			releaseGarbageOverLimit()
+		}
 		// Every type of element divides this many bytes, and has filled them.
 		for filled := start; filled < len(memory); {
 			filled += copy(memory[filled:], memory[:min(filled, cached)])
 		}
 		return call.This
 	})
+}
+
+// releaseGarbageOverLimit goes before a new array's pages are first written, which is over before the collector could make room for them.
+func releaseGarbageOverLimit() {
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	if int64(memory.Sys-memory.HeapReleased) > debug.SetMemoryLimit(-1) {
+		debug.FreeOSMemory()
+	}
 }

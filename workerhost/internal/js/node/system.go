@@ -3,8 +3,8 @@ package node
 import (
 	"net/http"
 	"net/netip"
+	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 
 	"github.com/dop251/goja"
 
@@ -64,9 +64,9 @@ func (p *platform) task(goja.FunctionCall) goja.Value { return p.VM.ToValue(p.Ha
 
 // memory gives the worker's own heap, and the size that its collector aims to stay below.
 func (p *platform) memory(goja.FunctionCall) goja.Value {
-	used := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	metrics.Read(used)
-	return p.VM.NewArray(used[0].Value.Uint64(), debug.SetMemoryLimit(-1))
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	return p.VM.NewArray(memory.HeapAlloc, debug.SetMemoryLimit(-1))
 }
 
 func (p *platform) ipVersion(call goja.FunctionCall) goja.Value {
