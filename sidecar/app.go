@@ -96,19 +96,28 @@ func (a *app) prepare(command *cobra.Command) (err error) {
 	return nil
 }
 
-// folder makes a flag's path absolute. It expands ~, because an MCP client starts us without a shell.
-func folder(flag, path string) (string, error) {
+// absolute expands ~, because an MCP client starts us without a shell, and a shell leaves it alone after NAME=.
+func absolute(path string) (string, error) {
 	if rest, ok := strings.CutPrefix(filepath.ToSlash(path)+"/", "~/"); ok {
 		home, err := os.UserHomeDir()
 		if err != nil {
-			return "", fmt.Errorf("%s: %w", flag, err)
+			return "", err
 		}
 		path = filepath.Join(home, rest)
+	}
+	return filepath.Abs(path)
+}
+
+// folder makes a flag's path absolute.
+func folder(flag, path string) (string, error) {
+	path, err := absolute(path)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", flag, err)
 	}
 	if info, err := os.Stat(path); err == nil && !info.IsDir() {
 		return "", fmt.Errorf("%s must be a folder, and %s is a file", flag, path)
 	}
-	return filepath.Abs(path)
+	return path, nil
 }
 
 // onClose adds a step to the exit. Steps run in reverse order.

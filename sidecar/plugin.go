@@ -24,6 +24,9 @@ func pluginCommand(a *app) *cobra.Command {
 		pluginListCommand(a),
 		pluginEnableCommand(a),
 		pluginDisableCommand(a),
+		pluginGrantCommand(a),
+		pluginSecretCommand(a),
+		pluginRevokeCommand(a),
 		pluginPackCommand(a),
 		pluginInstallCommand(a),
 		pluginUninstallCommand(a),
@@ -107,7 +110,7 @@ func (a *app) onePlugin(use, summary string, run func(ctx context.Context, id st
 		ValidArgsFunction: a.completeFirst(a.pluginIDs),
 		RunE: func(command *cobra.Command, arguments []string) error {
 			err := run(command.Context(), arguments[0], arguments[1:])
-			if errors.Is(err, extensions.ErrUnknownPlugin) || errors.Is(err, extensions.ErrBadConfig) || errors.Is(err, extensions.ErrConfigBreaks) {
+			if errors.Is(err, extensions.ErrUnknownPlugin) || errors.Is(err, extensions.ErrBadConfig) || errors.Is(err, extensions.ErrConfigBreaks) || errors.Is(err, extensions.ErrBadGrant) {
 				return refusal(err)
 			}
 			return err
@@ -123,6 +126,10 @@ func pluginEnableCommand(a *app) *cobra.Command {
 		status, err := a.extensions.EnablePlugin(ctx, a.user(), id)
 		if err != nil {
 			return err
+		}
+		if status.State == extensions.NeedsGrant {
+			say("Enabled %s. It offers its tools once it has that.", id) // the warning before this has the command
+			return nil
 		}
 		if status.State != extensions.Enabled {
 			return fmt.Errorf("%s is listed in enabled.json, and will offer its tools once that is fixed", id)
@@ -143,7 +150,7 @@ func pluginDisableCommand(a *app) *cobra.Command {
 }
 
 func pluginUninstallCommand(a *app) *cobra.Command {
-	return a.onePlugin("uninstall ID", "Disable a plugin, and delete its config, its storage and an installed package", func(ctx context.Context, id string, _ []string) error {
+	return a.onePlugin("uninstall ID", "Disable a plugin, and delete its grant, secrets, config and storage, and an installed package", func(ctx context.Context, id string, _ []string) error {
 		deleted, err := a.extensions.UninstallPlugin(ctx, a.user(), id)
 		if err != nil {
 			return err

@@ -92,15 +92,10 @@ func (h *Host) BlockListener(address net.Addr) {
 // before anything else is done, for calls under way too. Only a change of origins makes a new version, since
 // the module may have kept them; if that version fails to load, the old one stays, under the new grant.
 func (p *Plugin) SetAccess(ctx context.Context, granted Access) (next *Plugin, err error) {
-	current := p.record.current.Load()
-	if current == nil {
-		return nil, p.errUninstalled()
-	}
-	grant, err := current.newGrant(granted)
+	grant, err := p.replaceGrant(granted)
 	if err != nil {
 		return nil, err
 	}
-	p.record.gate.Set(grant)
 	err = p.change(func(old *Plugin) error {
 		if next = old; !maps.Equal(originsOf(grant), old.origins) {
 			next, err = old.remake(ctx, func(next *Plugin) { next.origins = originsOf(grant) })
@@ -108,6 +103,24 @@ func (p *Plugin) SetAccess(ctx context.Context, granted Access) (next *Plugin, e
 		return err
 	})
 	return next, err
+}
+
+// ReplaceAccess is the first half of SetAccess, and does not block. The module keeps the origins that it was loaded with.
+func (p *Plugin) ReplaceAccess(granted Access) error {
+	_, err := p.replaceGrant(granted)
+	return err
+}
+
+func (p *Plugin) replaceGrant(granted Access) (access.Grant, error) {
+	current := p.record.current.Load()
+	if current == nil {
+		return access.Grant{}, p.errUninstalled()
+	}
+	grant, err := current.newGrant(granted)
+	if err == nil {
+		p.record.gate.Set(grant)
+	}
+	return grant, err
 }
 
 // RevokeAccess withdraws all access at once, until SetAccess or Install grants

@@ -24,6 +24,9 @@ const (
 	Enable      Action = "enable"
 	Disable     Action = "disable"
 	Configure   Action = "configure"
+	Grant       Action = "grant"
+	SetSecret   Action = "set_secret"
+	Revoke      Action = "revoke"
 	Load        Action = "load"
 	Unload      Action = "unload"
 	Crash       Action = "crash"
@@ -58,8 +61,8 @@ const (
 // Its methods never wait for the disk, but for Flush and an approval. A nil Log records nothing.
 type Log struct {
 	logger *slog.Logger
-	// A flood of read calls must not push out the rare lines that matter most, so each has its own files.
-	calls, events stream
+	// A flood of read calls or of plugins' requests must not push out the rare lines that matter most, so each has its own files.
+	calls, uses, events stream
 
 	mu      sync.Mutex
 	queued  batch
@@ -76,6 +79,8 @@ type batch struct {
 	events                []byte
 	eventCount            int
 	lostCalls, lostEvents int
+	uses                  []byte
+	useCount, lostUses    int
 }
 
 // Open returns the log under <stateDir>/audit. It touches no file until there is something to write.
@@ -84,6 +89,7 @@ func Open(stateDir string, logger *slog.Logger) *Log {
 	return &Log{
 		logger: logger,
 		calls:  stream{stem: filepath.Join(dir, "calls"), fileSize: 16 << 20},
+		uses:   stream{stem: filepath.Join(dir, "access"), fileSize: 16 << 20},
 		events: stream{stem: filepath.Join(dir, "events"), fileSize: 4 << 20},
 	}
 }
@@ -105,6 +111,11 @@ func (l *Log) Call(record catalog.Record) {
 		l.queued.lostCalls++
 		l.lost++
 	}
+	l.scheduleFlush()
+}
+
+// scheduleFlush is called with mu held.
+func (l *Log) scheduleFlush() {
 	if !l.pending {
 		l.pending = true
 		time.AfterFunc(batchDelay, l.flushScheduled)
@@ -166,6 +177,7 @@ func (l *Log) flush() {
 	l.mu.Unlock()
 
 	l.write(&l.events, taken.events, taken.eventCount, taken.lostEvents)
+	l.write(&l.uses, taken.uses, taken.useCount, taken.lostUses)
 	var lines []byte
 	for start := 0; start < len(taken.calls); start += linesPerWrite {
 		chunk := taken.calls[start:min(start+linesPerWrite, len(taken.calls))]

@@ -16,6 +16,7 @@ import (
 	"github.com/pluginhost/pluginhost/assistant/audit"
 	"github.com/pluginhost/pluginhost/assistant/catalog"
 	"github.com/pluginhost/pluginhost/assistant/internal/addontools"
+	"github.com/pluginhost/pluginhost/assistant/internal/grants"
 	"github.com/pluginhost/pluginhost/assistant/internal/loader"
 	"github.com/pluginhost/pluginhost/assistant/policy"
 	"github.com/pluginhost/pluginhost/pluginsdk/keyring"
@@ -58,6 +59,7 @@ type Manager struct {
 
 	files    loader.Files
 	packages *pack.Store
+	grants   grants.Store
 	storage  *boltstore.Store
 	keys     *keyring.Ring
 	host     *workerhost.Host
@@ -75,6 +77,7 @@ func New(config Config) (m *Manager, err error) {
 	m = &Manager{
 		config: config, files: loader.Files{DataDir: config.DataDir}, keys: keyring.Open(config.StateDir),
 		storage: boltstore.New(filepath.Join(config.StateDir, "plugin-storage")),
+		grants:  grants.Store{DataDir: config.DataDir, StateDir: config.StateDir},
 	}
 	m.packages = pack.NewStore(m.files.Root(), m.forgetPackage)
 	m.tidy = sync.OnceFunc(func() {
@@ -82,15 +85,14 @@ func New(config Config) (m *Manager, err error) {
 			m.warn("Plugins were not tidied after an interrupted change: %v", err)
 		}
 	})
-	m.host, err = workerhost.New(workerhost.Config{
-		Limits: config.Limits, TotalMemoryMB: config.TotalMemoryMB, WorkerCommand: config.WorkerCommand, OnEvent: m.onEvent,
-		CacheDir: filepath.Join(config.StateDir, "cache"), Storage: m.storage,
-	})
-	if err != nil {
+	host := m.HostConfig()
+	host.Limits, host.TotalMemoryMB, host.WorkerCommand = config.Limits, config.TotalMemoryMB, config.WorkerCommand
+	host.CacheDir, host.OnEvent = filepath.Join(config.StateDir, "cache"), m.onEvent
+	if m.host, err = workerhost.New(host); err != nil {
 		return nil, err
 	}
 	m.loader = loader.New(loader.Config{
-		Files: m.files, Packages: m.packages, Host: m.host, Catalog: config.Catalog, Logger: config.Logger,
+		Files: m.files, Packages: m.packages, Grants: m.grants, Host: m.host, Catalog: config.Catalog, Logger: config.Logger,
 		NamesFile: filepath.Join(config.StateDir, "tool-names.json"),
 	})
 	m.addons = addon.New(addon.Config{DataDir: config.DataDir, StateDir: config.StateDir, Version: config.Version, StartsPerMinute: config.AddonStartsPerMinute})

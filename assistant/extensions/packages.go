@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/pluginhost/pluginhost/assistant/audit"
+	"github.com/pluginhost/pluginhost/assistant/internal/grants"
 	"github.com/pluginhost/pluginhost/assistant/policy"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/pluginsdk/keyring"
@@ -24,6 +25,8 @@ type Installed struct {
 	Replaced string
 	// Unsupported, if set, is why the assistant will not load it.
 	Unsupported error
+	// Need, if set, is the access that it waits for, with the command to run.
+	Need error
 }
 
 // ReadPackage reads a signed package, which must be from a trusted key, or a folder.
@@ -60,6 +63,11 @@ func (m *Manager) InstallPlugin(ctx context.Context, by Actor, p *pack.Package) 
 	installed := Installed{ID: id, Version: p.Manifest.Version, Origin: "unsigned, from a dev folder", Unsupported: policy.Admit(p.Manifest)}
 	if p.Signer != nil {
 		installed.Origin = "signed by " + p.Signer.String()
+	}
+	if receipt, err := m.packages.Receipt(id); err == nil && installed.Unsupported == nil {
+		if need := m.grants.Resolve(policy.Request{ID: id, Signer: grants.SignerOf(receipt), Access: p.Manifest.Access}).Need; need != nil {
+			installed.Need = need
+		}
 	}
 	if previous != nil {
 		installed.Replaced = previous.Version
@@ -102,7 +110,8 @@ func (m *Manager) unlist(id string) error {
 
 // forgetPackage drops all that belonged to a package whose folder was deleted. After a crash it is called again.
 func (m *Manager) forgetPackage(id string) error {
-	return cmp.Or(m.unlist(id), m.files.RemoveConfig(id), m.storage.Drop(context.Background(), id))
+	_, err := m.revoke(Actor{}, id)
+	return cmp.Or(err, m.unlist(id), m.files.RemoveConfig(id), m.storage.Drop(context.Background(), id))
 }
 
 // TrustKey accepts a key as a signer of packages, and as an add-on's partner.

@@ -81,6 +81,12 @@ func (m *Manager) PluginConfig(id string) (json.RawMessage, error) {
 	return m.files.Config(id)
 }
 
+// IsListed reports whether enabled.json has the id.
+func (m *Manager) IsListed(id string) bool {
+	listed, _ := m.files.Enabled() // a list that cannot be read enables none
+	return slices.Contains(listed, id)
+}
+
 // CheckPlugin fails with ErrUnknownPlugin unless the data directory has a folder for this id.
 func (m *Manager) CheckPlugin(id string) error { return m.files.Exists(id) }
 
@@ -105,12 +111,17 @@ func (m *Manager) ConfigurePlugin(ctx context.Context, by Actor, id string, text
 	return nil
 }
 
-// UninstallPlugin unlists a plugin, and drops its config and storage. It reports
+// UninstallPlugin unlists a plugin, and drops its grant, secrets, config and storage. It reports
 // whether its folder was deleted: one that was dropped in may be its author's only copy.
 func (m *Manager) UninstallPlugin(ctx context.Context, by Actor, id string) (deleted bool, err error) {
 	m.tidy()
 	if _, err := m.files.Enabled(); err != nil {
 		return false, err // before anything is deleted
+	}
+	if revoked, err := m.revoke(by, id); err != nil {
+		return false, err
+	} else if revoked {
+		m.loader.ApplyGrant(ctx, id) // before anything waits for its calls
 	}
 	deleted, err = m.packages.Uninstall(id)
 	if err == nil && !deleted {

@@ -6,6 +6,7 @@ import (
 	"github.com/pluginhost/pluginhost/assistant/catalog"
 	"github.com/pluginhost/pluginhost/assistant/internal/loader"
 	"github.com/pluginhost/pluginhost/assistant/policy"
+	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/workerhost"
 )
 
@@ -19,6 +20,8 @@ type Preview struct {
 
 	mu    sync.Mutex
 	entry loader.Entry
+	// waiting is the manifest of a version that needs a grant.
+	waiting *pluginsdk.Manifest
 }
 
 // Offer replaces the version that is offered, and returns its tools.
@@ -41,15 +44,26 @@ func (p *Preview) Refuse(err error) (serving bool) {
 	return p.entry.Plugin != nil && p.entry.Plugin.State() == workerhost.Enabled
 }
 
+// AwaitGrant withdraws the tools, because the newest files need what need says.
+func (p *Preview) AwaitGrant(manifest *pluginsdk.Manifest, need error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.entry, p.waiting = loader.Entry{Err: need}, manifest
+	p.Catalog.Set(catalog.Plugin, nil)
+}
+
 // Plugins describes the plugin. Until a version is offered, there is only the error.
 func (p *Preview) Plugins() ([]Status, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if m := p.waiting; IsNeed(p.entry.Err) {
+		return []Status{{Kind: Plugin, ID: m.ID, Name: m.Name, Version: m.Version, Dev: true, Enabled: true, State: NeedsGrant, Error: p.entry.Err.Error()}}, nil
+	}
 	if p.entry.Plugin == nil {
 		return nil, p.entry.Err
 	}
 	status := loadedStatus(p.entry)
-	status.Dev = true
+	status.Dev, status.AsksAccess = true, false // its grant is changed from the command line alone
 	return []Status{status}, nil
 }
 

@@ -33,6 +33,8 @@ const (
 	Loading   State = "loading"
 	NotLoaded State = "not_loaded"
 	Faulted   State = "faulted"
+	// NeedsGrant has an Error that names the command to run.
+	NeedsGrant State = "needs_grant"
 )
 
 // Status describes a plugin, an add-on or a browser plugin, for every list that shows one.
@@ -57,6 +59,7 @@ type Status struct {
 	Signer      string      `json:"signer,omitzero"`
 	SignerKey   keyring.Key `json:"-"`
 	Dev         bool        `json:"dev,omitzero"`
+	AsksAccess  bool        `json:"asksAccess,omitzero"`
 	Running     bool        `json:"running,omitzero"`
 	PID         int         `json:"-"`
 	MemoryBytes int64       `json:"memoryBytes,omitzero"`
@@ -111,9 +114,12 @@ func (m *Manager) pluginStatus(id string, entry loader.Entry) Status {
 		manifest, manifestErr := m.files.Manifest(id)
 		if manifest != nil {
 			status.Name, status.Version, status.Dev = manifest.Name, manifest.Version, manifest.Dev
+			status.AsksAccess = !manifest.Access.IsZero()
 		}
 		if entry.Loading {
 			status.State = Loading
+		} else if IsNeed(entry.Err) {
+			status.State = NeedsGrant
 		}
 		if !entry.Listed {
 			status.State, entry.Err = Disabled, cmp.Or(receiptErr, manifestErr)
@@ -130,7 +136,7 @@ func (m *Manager) pluginStatus(id string, entry loader.Entry) Status {
 func loadedStatus(entry loader.Entry) Status {
 	manifest, info := entry.Plugin.Manifest(), entry.Plugin.Info()
 	status := Status{
-		Kind: Plugin, ID: manifest.ID, Name: manifest.Name, Version: manifest.Version, Dev: manifest.Dev,
+		Kind: Plugin, ID: manifest.ID, Name: manifest.Name, Version: manifest.Version, Dev: manifest.Dev, AsksAccess: !manifest.Access.IsZero(),
 		Enabled: true, State: State(info.State), Tools: len(entry.Tools), Error: textOf(entry.Err), Warnings: entry.Warnings(),
 		Sandbox: cmp.Or(strings.Join(info.Sandbox, ", "), "process only"),
 		Running: info.PID != 0, PID: info.PID, MemoryBytes: info.ResidentBytes, Crashes: info.Crashes, Pending: info.Pending,

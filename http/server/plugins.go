@@ -106,7 +106,9 @@ func refuseChange(w http.ResponseWriter, r *http.Request, err error) {
 	switch {
 	case errors.Is(err, extensions.ErrUnknownPlugin):
 		writeError(w, r, http.StatusNotFound, err.Error())
-	case errors.Is(err, extensions.ErrBadConfig), errors.Is(err, extensions.ErrConfigBreaks), extensions.IsRefusal(err):
+	case errors.Is(err, extensions.ErrRequestChanged):
+		writeError(w, r, http.StatusConflict, err.Error())
+	case errors.Is(err, extensions.ErrBadGrant), errors.Is(err, extensions.ErrBadConfig), errors.Is(err, extensions.ErrConfigBreaks), extensions.IsRefusal(err):
 		writeError(w, r, http.StatusBadRequest, err.Error())
 	default:
 		writeError(w, r, http.StatusConflict, "the data directory cannot be changed: "+err.Error())

@@ -112,9 +112,15 @@ func Listen(config Config) (*Server, error) {
 	s := &Server{config: config, listener: listener.(*net.TCPListener), sites: sites, uploads: newUploads()}
 	s.stopping, s.stop = context.WithCancel(context.Background())
 	s.assistant = chat.New(s.stopping, config.Catalog, config.Model)
+	if config.Extensions != nil {
+		config.Extensions.BlockListener(s.Addr())
+	}
 	sites.addListener(config.Address, s.Port())
 	return s, nil
 }
+
+// Addr is the address that was bound.
+func (s *Server) Addr() net.Addr { return s.listener.Addr() }
 
 // Port is the port that was bound.
 func (s *Server) Port() int { return s.listener.Addr().(*net.TCPAddr).Port }

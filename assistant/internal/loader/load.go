@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/pluginhost/pluginhost/assistant/internal/grants"
 	"github.com/pluginhost/pluginhost/assistant/policy"
 	"github.com/pluginhost/pluginhost/internal/jsonfile"
 	"github.com/pluginhost/pluginhost/internal/watch"
@@ -32,6 +33,8 @@ type attempt struct {
 	// old is the version that it must not be worse than, and still is when the folder was seen at rest.
 	old   *workerhost.Plugin
 	still time.Time
+	// bound is the grant that it read, if the files ask for access.
+	bound *grants.Resolution
 }
 
 func (l *Loader) load(ctx context.Context, e *entry, t *task) {
@@ -46,6 +49,8 @@ func (l *Loader) load(ctx context.Context, e *entry, t *task) {
 	}
 	if errors.Is(err, errInMotion) {
 		time.Sleep(retryDelay)
+	} else if err != nil {
+		l.afterFailure(ctx, a, err)
 	}
 
 	l.mu.Lock()
@@ -60,6 +65,8 @@ func (l *Loader) load(ctx context.Context, e *entry, t *task) {
 		return
 	case err != nil:
 		l.noteFailure(a, err)
+	case e.held != nil && e.held.Need != nil: // revoked meanwhile, and the next load says so
+		return
 	default:
 		l.noteVersion(e, plugin)
 	}
@@ -73,8 +80,7 @@ func (l *Loader) folderIsAway(e *entry, err error) error {
 		l.mu.Unlock()
 		return errInMotion
 	}
-	e.plugin, e.tools, e.warnings = nil, nil, nil
-	l.publish()
+	l.withdraw(e)
 	l.mu.Unlock()
 	l.disable(e.id)
 	return err
@@ -82,6 +88,10 @@ func (l *Loader) folderIsAway(e *entry, err error) error {
 
 // noteFailure and noteVersion are called with mu held.
 func (l *Loader) noteFailure(a *attempt, err error) {
+	if need, ok := errors.AsType[*grants.Need](err); ok {
+		l.noteNeed(a.entry, need)
+		return
+	}
 	if !sameError(err, a.err) {
 		kept := ""
 		if old := a.serving(); old != nil && old.State() == workerhost.Enabled {
@@ -132,8 +142,11 @@ func (l *Loader) install(ctx context.Context, a *attempt) (*workerhost.Plugin, e
 
 	l.watchPlugin(a.id)
 	manifest, _ := os.Stat(filepath.Join(l.files.Folder(a.id), pluginsdk.ManifestFile))
-	plugin, err := l.installChecked(ctx, a.id, func(options *workerhost.Options, installed bool) error {
-		l.watchInputs(a, options, installed)
+	plugin, err := l.installChecked(ctx, a.id, func(options *workerhost.Options, receipt *pack.Receipt) error {
+		l.watchInputs(a, options, receipt != nil)
+		if err := l.bindAccess(a, options, receipt); err != nil {
+			return err
+		}
 		if err := l.readConfig(a, options); err != nil || serving == nil {
 			return err
 		}
@@ -143,6 +156,7 @@ func (l *Loader) install(ctx context.Context, a *attempt) (*workerhost.Plugin, e
 	if err != nil {
 		return nil, err
 	}
+	l.hold(a.entry, a.bound)
 
 	l.mu.Lock()
 	forgive := a.forgive || !jsonfile.Unchanged(a.manifest, manifest)
@@ -169,7 +183,7 @@ func (l *Loader) readConfig(a *attempt, options *workerhost.Options) error {
 }
 
 // installChecked gives the host a plugin's folder, holding it to its receipt if it has one. complete adds to the options.
-func (l *Loader) installChecked(ctx context.Context, id string, complete func(options *workerhost.Options, installed bool) error) (*workerhost.Plugin, error) {
+func (l *Loader) installChecked(ctx context.Context, id string, complete func(*workerhost.Options, *pack.Receipt) error) (*workerhost.Plugin, error) {
 	for {
 		receipt, err := l.packages.Receipt(id)
 		if err != nil {
@@ -178,7 +192,7 @@ func (l *Loader) installChecked(ctx context.Context, id string, complete func(op
 		var plugin *workerhost.Plugin
 		options, err := l.readOptions(id, receipt)
 		if err == nil {
-			err = complete(&options, receipt != nil)
+			err = complete(&options, receipt)
 		}
 		if err == nil {
 			plugin, err = l.host.Install(ctx, l.files.Folder(id), options)

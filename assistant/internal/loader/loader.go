@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/pluginhost/pluginhost/assistant/catalog"
+	"github.com/pluginhost/pluginhost/assistant/internal/grants"
 	"github.com/pluginhost/pluginhost/assistant/policy"
 	"github.com/pluginhost/pluginhost/internal/watch"
 	"github.com/pluginhost/pluginhost/pluginsdk/pack"
@@ -21,6 +22,7 @@ import (
 type Config struct {
 	Files    Files
 	Packages *pack.Store
+	Grants   grants.Store
 	Host     *workerhost.Host
 	Catalog  *catalog.Catalog
 	// NamesFile is where the holder of each tool name is kept between processes.
@@ -33,6 +35,7 @@ type Config struct {
 type Loader struct {
 	files    Files
 	packages *pack.Store
+	grants   grants.Store
 	host     *workerhost.Host
 	catalog  *catalog.Catalog
 	log      *slog.Logger
@@ -41,6 +44,12 @@ type Loader struct {
 	lifetime context.Context
 	stop     context.CancelFunc
 	tasks    sync.WaitGroup
+	// closed is closed once the host is.
+	closed chan struct{}
+
+	following sync.Once
+	// regranting orders the readings of the grants, so that an older one never wins. It is taken before mu.
+	regranting sync.Mutex
 
 	// watcher is nil unless Watch was called.
 	watcher *watch.Watcher
@@ -66,6 +75,7 @@ type Loader struct {
 func New(config Config) *Loader {
 	l := &Loader{
 		files: config.Files, packages: config.Packages, host: config.Host, catalog: config.Catalog, log: config.Logger,
+		grants: config.Grants, closed: make(chan struct{}),
 		slots: newSlots(), entries: map[string]*entry{}, namesPath: config.NamesFile,
 	}
 	l.holders = sync.OnceValue(l.readHolders)
@@ -215,9 +225,13 @@ func (e *entry) describe() Entry {
 // Close stops watching and loading. It closes the host, which lets calls finish until ctx ends.
 func (l *Loader) Close(ctx context.Context) {
 	l.mu.Lock()
+	first := l.lifetime.Err() == nil
 	l.stop()
 	l.watcher.Close()
 	l.mu.Unlock()
 	l.host.Close(ctx)
+	if first {
+		close(l.closed)
+	}
 	l.tasks.Wait()
 }

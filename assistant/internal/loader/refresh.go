@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/pluginhost/pluginhost/assistant/catalog"
+	"github.com/pluginhost/pluginhost/assistant/internal/grants"
 	"github.com/pluginhost/pluginhost/workerhost"
 )
 
@@ -18,6 +19,8 @@ type entry struct {
 	id          string // never changes
 	task        *task  // the newest
 	stopPolling func()
+	// held is the grant of the host's newest version, if that asks for access. It outlasts the listing, as calls do.
+	held *grants.Resolution
 	listing
 }
 
@@ -30,6 +33,8 @@ type listing struct {
 	warnings func() []string
 	// err is why the newest files did not load, and clash why the loaded ones are not offered.
 	err, clash error
+	// tried is the grant of the newest files, if they ask for access.
+	tried *grants.Resolution
 
 	// A fault is forgiven when that is asked for, or when the manifest is no longer the file that was last loaded.
 	forgive  bool

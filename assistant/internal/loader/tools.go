@@ -22,7 +22,7 @@ func Tools(plugin *workerhost.Plugin) []*catalog.Tool {
 			Name:        policy.ToolName(manifest.ID, declared.ID),
 			Description: "[Plugin: " + manifest.Name + "] " + declared.Description,
 			Kind:        declared.Kind, Parameters: declared.Parameters, Schema: schema.ForWorker(declared.Parameters),
-			Hints:  catalog.Hints{Destructive: declared.Kind == pluginsdk.Write, Idempotent: declared.Kind == pluginsdk.Read},
+			Hints:  catalog.Hints{Destructive: declared.Kind == pluginsdk.Write, Idempotent: declared.Kind == pluginsdk.Read, OpenWorld: len(manifest.Access.Hosts) > 0},
 			Origin: catalog.Plugin, Owner: manifest.ID, OwnerName: manifest.Name, Digest: plugin.Digest(),
 			Worker: plugin, WorkerTool: declared.ID,
 		}

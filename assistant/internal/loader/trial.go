@@ -7,6 +7,7 @@ import (
 
 	"github.com/pluginhost/pluginhost/assistant/policy"
 	"github.com/pluginhost/pluginhost/pluginsdk"
+	"github.com/pluginhost/pluginhost/pluginsdk/pack"
 	"github.com/pluginhost/pluginhost/workerhost"
 )
 
@@ -27,6 +28,8 @@ func (l *Loader) TryUpgrade(ctx context.Context, dir string, manifest *pluginsdk
 	if options.Config, err = l.files.Config(manifest.ID); err != nil {
 		return err
 	}
+	receipt, _ := l.packages.Receipt(manifest.ID) // an upgrade has the same signer
+	options.Access = l.trialAccess(manifest, receipt)
 	options.Accept = func(next *workerhost.Plugin) error {
 		if serving == nil {
 			return errTrialOver
@@ -46,15 +49,24 @@ func (l *Loader) TryConfig(ctx context.Context, id string, config []byte) (broke
 		return nil
 	}
 	// If the files do not load, the config is not the cause, and the plugin's status says what is.
-	_, _ = l.installChecked(ctx, id, func(options *workerhost.Options, _ bool) error {
-		options.Config = config
+	_, _ = l.installChecked(ctx, id, func(options *workerhost.Options, receipt *pack.Receipt) error {
+		options.Config, options.Access = config, l.trialAccess(options.Manifest, receipt)
 		options.Accept = func(next *workerhost.Plugin) error {
 			broken = policy.KeepsActivating(serving, next)
 			return errTrialOver
 		}
 		return nil
 	})
+	l.reassert(id) // with the same config, that was an install of the version that serves
 	return broken
+}
+
+// trialAccess has stand-ins for a version that is not granted yet. A trial calls no tool, so it reaches nothing.
+func (l *Loader) trialAccess(manifest *pluginsdk.Manifest, receipt *pack.Receipt) workerhost.Access {
+	if resolved := l.resolve(manifest, receipt); resolved.Need == nil {
+		return resolved.Access
+	}
+	return policy.StandIns(manifest.Access)
 }
 
 func (l *Loader) loadForTrial(ctx context.Context, id string) *workerhost.Plugin {
