@@ -19,9 +19,12 @@ install:
 	go install ./sidecar
 
 # It serves a copy of the examples, so that nothing done in the console changes the checkout.
-# The copy is made once: delete .run to start afresh.
+# The copy is made once: delete .run to start afresh. The examples that need no server get their grants.
 run: build
-	@test -d .run/plugins || { mkdir -p .run && cp -R pluginsdk/examples .run/plugins; }
+	@test -d .run/plugins || { mkdir -p .run && cp -R pluginsdk/examples .run/plugins && \
+		export SIDECAR_DATA_DIR=.run SIDECAR_STATE_DIR=.run && \
+		bin/sidecar plugin grant com.example.tool-life --yes 2>/dev/null && \
+		bin/sidecar plugin grant com.example.gcode-summary --folder programs=pluginsdk/examples/com.example.gcode-summary/programs --yes 2>/dev/null; }
 	@printf '%s\n' '' 'In another terminal, call a tool:' '' >&2 \
 		"curl http://$(LISTEN)/api/ai/actions/invoke -H \"Authorization: Bearer \$$(cat '$(CURDIR)/.run/token')\" -d '{\"tool\":\"plugin_com_example_bolt_circle_bolt_circle\",\"input\":{\"count\":6,\"diameter\":80}}'" ''
 	@SIDECAR_TOKEN= exec bin/sidecar serve --data-dir .run --state-dir .run --listen $(LISTEN)

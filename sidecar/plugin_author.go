@@ -38,7 +38,7 @@ func pluginNewCommand() *cobra.Command {
 }
 
 func (a *app) project(dir string) *author.Project {
-	return &author.Project{Dir: dir, Out: os.Stdout, Logger: a.log, Limits: a.limits, Config: a.extensions.PluginConfig}
+	return &author.Project{Dir: dir, Out: os.Stdout, Logger: a.log, Limits: a.limits, Config: a.extensions.PluginConfig, Grants: a.extensions}
 }
 
 // onFolder is a command whose one argument is a plugin's folder.
@@ -106,6 +106,7 @@ func pluginDevCommand(a *app) *cobra.Command {
 		if err != nil {
 			return refusal(err)
 		}
+		project.Listener = s.Addr()
 		a.announce(s, project.Dir, config.Token)
 		ctx, cancel := context.WithCancel(ctx)
 		served := make(chan error)

@@ -48,6 +48,9 @@ func TestServingAReadOnlyDataDirectory(t *testing.T) {
 	data := filepath.Join(dir, "data")
 	mustDo(t, os.Chmod(dir, 0o777))
 	mustDo(t, os.CopyFS(filepath.Join(data, "plugins"), os.DirFS("../pluginsdk/examples")))
+	for _, grant := range [][]string{{"com.example.tool-life"}, {"com.example.gcode-summary", "--folder=programs=" + t.TempDir()}} {
+		mustDo(t, exec.CommandContext(t.Context(), "sidecar", append([]string{"plugin", "grant", "--yes", "--data-dir", data, "--state-dir", t.TempDir()}, grant...)...).Run())
+	}
 	setModes(t, data, 0o555)
 	defer setModes(t, data, 0o755)
 	call := func(client drive.Client) {
@@ -65,13 +68,16 @@ func TestServingAReadOnlyDataDirectory(t *testing.T) {
 		}
 		call(private)
 		call(proxied)
+		if status := mustGet(proxied.Call("plugin_com_example_tool_life_status", `{}`))(t); !bytes.Contains(status, []byte(`"cutters":[]`)) {
+			t.Errorf("a granted plugin gave %s", status)
+		}
 		// Only a server for this machine alone prints a link that signs in.
 		for log, links := range map[string]int{stopPrivate(): 1, stopProxied(): 0} {
 			if len(regexp.MustCompile(`/#code=\w{26}\n`).FindAllString(log, -1)) != links || strings.Contains(log, drive.Token) || strings.Contains(log, "WRN") {
 				t.Errorf("want %d links, no token and no warning in\n%s", links, log)
 			}
 		}
-		if trail := mustGet(os.ReadFile(filepath.Join(dir, "state", "audit", "calls.jsonl")))(t); bytes.Count(trail, []byte(`"outcome":"ok"`)) != 2 {
+		if trail := mustGet(os.ReadFile(filepath.Join(dir, "state", "audit", "calls.jsonl")))(t); bytes.Count(trail, []byte(`"outcome":"ok"`)) != 3 {
 			t.Errorf("the audit log holds %s", trail)
 		}
 	})

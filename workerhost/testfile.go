@@ -30,15 +30,17 @@ type ToolCaller func(ctx context.Context, toolID string, arguments []byte) (json
 
 // LoadTests compiles a file of the plugin in dir and runs its top-level code. A
 // fault in it is pluginsdk.Problems. It takes the place of the host's last test file.
-func (h *Host) LoadTests(ctx context.Context, dir, file string) (*TestFile, error) {
+// Of shared, the file gets the hosts' origins and the folders, which it may write.
+func (h *Host) LoadTests(ctx context.Context, dir, file string, shared Access) (*TestFile, error) {
 	manifest := &pluginsdk.Manifest{ID: "tests", Entry: compile.TestEntry + file, Capabilities: []pluginsdk.Capability{pluginsdk.CapAITool}}
 	if own, err := pluginsdk.ReadManifest(dir); err == nil {
 		manifest.Platform = own.Platform // a test imports the plugin's modules
 	}
-	for _, step := range []string{"list", "start", "resume", "end"} { // the aiTools of the SDK's runner.ts
-		manifest.Contributes.AITools = append(manifest.Contributes.AITools, pluginsdk.AITool{ID: step, Entry: step})
+	manifest.Access = askForTests(shared)
+	for _, step := range []string{"list", "start", "resume", "answer", "end"} { // the aiTools of the SDK's runner.ts
+		manifest.Contributes.AITools = append(manifest.Contributes.AITools, pluginsdk.AITool{ID: step, Entry: step, Kind: pluginsdk.Write})
 	}
-	runner, err := h.Install(ctx, dir, Options{Manifest: manifest, Grant: manifest.Capabilities})
+	runner, err := h.Install(ctx, dir, Options{Manifest: manifest, Grant: manifest.Capabilities, Access: Access{Hosts: shared.Hosts, Folders: shared.Folders}})
 	if problems, ok := errors.AsType[pluginsdk.Problems](err); ok {
 		for i := range problems {
 			problems[i].File = strings.TrimPrefix(problems[i].File, compile.TestEntry)

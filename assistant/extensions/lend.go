@@ -48,9 +48,9 @@ func (l Loan) Access() (workerhost.Access, error) {
 	return workerhost.Access{}, &need
 }
 
-// Follow keeps the plugin, which may be nil, to the grant as that changes. It calls
-// stale when the plugin should be loaded again, and blocks until ctx ends.
-func (l Loan) Follow(ctx context.Context, plugin *workerhost.Plugin, stale func()) {
+// Follow keeps the plugin, which may be nil, to the grant as that changes. It calls stale when
+// the plugin should be loaded again, with what it then needs. It blocks until ctx ends.
+func (l Loan) Follow(ctx context.Context, plugin *workerhost.Plugin, stale func(need error)) {
 	ticker := time.NewTicker(grants.Interval)
 	defer ticker.Stop()
 	for held := l.resolved; ; {
@@ -64,7 +64,8 @@ func (l Loan) Follow(ctx context.Context, plugin *workerhost.Plugin, stale func(
 			now.Enforce(plugin)
 		}
 		if !now.LoadsAlike(held) {
-			stale()
+			_, need := Loan{resolved: now, dir: l.dir}.Access()
+			stale(need)
 		}
 		held = now
 	}

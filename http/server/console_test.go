@@ -40,6 +40,7 @@ func testConsole(t *testing.T, browser browsertest.Page) {
 		{"switches", switches},
 		{"a small screen", aSmallScreen},
 		{"add-on consent", addonConsent},
+		{"granting access", grantingAccess},
 		{"a broken list", aBrokenList},
 		{"forms", forms},
 		{"forms and JSON", formsAndJSON},

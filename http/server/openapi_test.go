@@ -229,6 +229,13 @@ func TestOpenAPIDescribesRealAnswers(t *testing.T) {
 	try(201, "POST "+pluginsPath, upload, "Content-Type", form)
 	try(200, "PUT "+pluginsPath+"/com.example.gear/config", `{"gear":{}}`)
 	try(200, "GET "+pluginsPath+"/com.example.gear/config", "")
+	d.add("testdata/grant.txtar")
+	var review struct{ Digest string }
+	try(200, "GET "+erpPath+"/grant", "").decode(t, &review)
+	try(409, "PUT "+erpPath+"/grant", `{"digest":"another"}`)
+	try(200, "PUT "+erpPath+"/grant", erpGrant(review.Digest, "http://127.0.0.1:1", t.TempDir()))
+	try(200, "PUT "+erpPath+"/secrets/key", `{"value":"opensesame"}`)
+	try(200, "DELETE "+erpPath+"/grant", "")
 	try(200, "DELETE "+pluginsPath+"/com.example.spare", "")
 	try(404, "DELETE "+pluginsPath+"/com.example.none", "")
 	try(200, "POST "+sessionPath, "")

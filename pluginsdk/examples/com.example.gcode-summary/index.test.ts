@@ -1,6 +1,9 @@
-import { assert, callTool, test } from "@cadcamfun/plugin-sdk/test"
+import { assert, callTool, folders, test } from "@cadcamfun/plugin-sdk/test"
 
-const summarize = (...blocks: string[]) => callTool("summarize", { gcode: ["%", "T3 M6 (end mill)", "S8000 M3", "G0 X0 Y0 Z0", ...blocks].join("\r\n") })
+async function summarize(...blocks: string[]) {
+  await folders.programs.write("mill/part.nc", ["%", "T3 M6 (end mill)", "S8000 M3", "G0 X0 Y0 Z0", ...blocks].join("\r\n"))
+  return callTool("summarize", { path: "mill/part.nc" })
+}
 
 test("lines, rapids and dwells add up", async () => {
   assert.deepEqual(await summarize("G1 X30 Y40 F100", "G4 P30", "g0 z50 ; clear", "G91 G28 Z0", "M30", "G1 X999"), {
@@ -31,4 +34,11 @@ test("what it cannot follow is named", async () => {
   const { complete, warnings } = await summarize("M5", "G1 X5", "G1 X#1", "M98 P100")
   assert.equal(complete, false)
   assert.deepEqual(warnings.map((warning: string) => warning.split(":")[0]), ["line 6", "line 6", "line 7", "line 8"])
+})
+
+test("the folder is listed, and not left", async () => {
+  await folders.programs.write("a.nc", "M30")
+  const { entries } = await callTool("list")
+  assert.deepEqual(entries.map(({ name, bytes, kind }: Record<string, unknown>) => [name, bytes ?? kind]), [["a.nc", 3], ["mill", "folder"]])
+  assert.equal((await callTool("summarize", { path: "../a.nc" })).ok, false)
 })

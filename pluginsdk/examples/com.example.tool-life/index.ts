@@ -1,5 +1,14 @@
-// The assistant's plugins have no storage, so the tally lasts as long as the worker.
-const cutters = new Map<string, { used: number; life: number }>()
+import { storage } from "@cadcamfun/plugin-sdk/tool"
+
+interface Cutter {
+  used: number
+  life: number
+}
+
+// A key may not have ".." or start with "/", and a name may.
+const keyOf = (tool: string) => encodeURIComponent(tool).replaceAll(".", "%2E")
+
+const read = (key: string): Cutter | undefined => JSON.parse(storage.get(key) ?? "null") ?? undefined
 
 interface Use {
   tool: string
@@ -10,21 +19,22 @@ interface Use {
 
 const round = (minutes: number) => Math.round(minutes * 100) / 100
 
-function describe(tool: string, { used, life }: { used: number; life: number }) {
+function describe(tool: string, { used, life }: Cutter) {
   const advice = used >= life ? "replace" : used >= 0.8 * life ? "have a spare ready" : "ok"
   return { tool, usedMinutes: used, remainingMinutes: round(Math.max(life - used, 0)), wornPercent: Math.round((100 * used) / life), advice }
 }
 
+// It is not stateless: with one worker, no call comes between another's read and its write.
 export const aiTools = {
   recordUse({ tool, minutes, lifeMinutes, freshEdge }: Use) {
     const name = tool.trim().toUpperCase()
-    const known = cutters.get(name)
+    const known = read(keyOf(name))
     const life = lifeMinutes ?? known?.life
     if (life === undefined) throw new Error(`${name} is not in the tally: give its lifeMinutes`)
     const cutter = { used: round((known && !freshEdge ? known.used : 0) + minutes), life }
-    cutters.set(name, cutter)
+    storage.set(keyOf(name), JSON.stringify(cutter))
     return describe(name, cutter)
   },
 
-  status: () => ({ cutters: [...cutters].map(([tool, cutter]) => describe(tool, cutter)).sort((a, b) => b.wornPercent - a.wornPercent) }),
+  status: () => ({ cutters: storage.keys().map((key) => describe(decodeURIComponent(key), read(key)!)).sort((a, b) => b.wornPercent - a.wornPercent) }),
 }

@@ -54,6 +54,7 @@ func (p *Project) check(ctx context.Context) (*checker, error) {
 		return nil, err
 	}
 	c := &checker{Inspection: inspection, project: p}
+	c.checkStorage()
 	c.checkCapabilities()
 	for i, tool := range c.Manifest.Contributes.AITools {
 		c.checkParameters(fmt.Sprintf("contributes.aiTools[%d].parameters", i), tool.Parameters)

@@ -6,7 +6,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/pluginhost/pluginhost/assistant/catalog"
 	"github.com/pluginhost/pluginhost/assistant/extensions"
 	"github.com/pluginhost/pluginhost/internal/watch"
 	"github.com/pluginhost/pluginhost/workerhost"
@@ -25,6 +24,7 @@ func (p *Project) Dev(ctx context.Context, preview *extensions.Preview) {
 		default: // a round is about to begin
 		}
 	}
+	d.changed = saved
 	go p.watcher.Follow(ctx, func(changed map[string]string) { saved(changed[p.Dir]) })
 	defer d.retiring.Wait()
 	defer func() { d.serving.close(ctx) }()
@@ -63,6 +63,8 @@ type devLoop struct {
 	offered  *workerhost.Plugin
 	serving  *scratchHost
 	retiring sync.WaitGroup
+	// changed starts another round.
+	changed func(what string)
 }
 
 // round reports whether the plugin passed its check.
@@ -78,17 +80,17 @@ func (d *devLoop) round(ctx, lifetime context.Context) (passed bool) {
 	if ctx.Err() != nil {
 		return false
 	}
-	var offered []*catalog.Tool
+	var outcome []string
 	var keepsServing bool
 	if c.Problems == nil {
-		offered = d.preview.Offer(c.plugin)
-		d.offered, d.serving, c.host = c.plugin, c.host, d.serving
-	} else {
+		outcome = d.offer(ctx, lifetime, c)
+	}
+	if c.Problems != nil {
 		keepsServing = d.preview.Refuse(slices.Clone(c.Problems))
 	}
 	d.Print(c.report())
-	for _, tool := range offered {
-		d.say("      serving %s", tool.Name)
+	for _, line := range outcome {
+		d.say("      %s", line)
 	}
 	if c.Problems != nil {
 		if keepsServing {

@@ -7,10 +7,12 @@ import (
 	"io"
 	"io/fs"
 	"log/slog"
+	"net"
 	"os"
 	"strings"
 	"time"
 
+	"github.com/pluginhost/pluginhost/assistant/extensions"
 	"github.com/pluginhost/pluginhost/internal/watch"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/workerhost"
@@ -26,6 +28,9 @@ type Project struct {
 	Config        func(pluginID string) (json.RawMessage, error)
 	Limits        workerhost.Limits
 	WorkerCommand []string
+	// Grants, if set, gives Dev and Run the real grant. Listener is where Dev's tools are served, which they must not reach.
+	Grants   *extensions.Manager
+	Listener net.Addr
 
 	// watcher is set by Dev.
 	watcher *watch.Watcher

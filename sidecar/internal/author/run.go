@@ -63,8 +63,13 @@ func (p *Project) Run(ctx context.Context, job Job) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	options := workerhost.Options{Manifest: manifest, Grant: job.Grant}
+	if p.Grants != nil {
+		// A job is no tool call, so it can use only the origins' text. Without a grant, stand-ins do for that.
+		options.Access, _ = p.Grants.Lend(p.Dir, manifest).Access()
+	}
 	lent := workerhost.Config{Drawing: r.drawing, Toolpaths: r.program, Storage: job.Storage}
-	host, plugin, err := p.install(ctx, lent, workerhost.Options{Manifest: manifest, Grant: job.Grant})
+	host, plugin, err := p.install(ctx, lent, options)
 	defer host.close(ctx)
 	if errors.Is(err, workerhost.ErrCapabilityDenied) {
 		return nil, fmt.Errorf("%w: %w", ErrBadJob, err)

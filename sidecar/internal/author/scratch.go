@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/pluginhost/pluginhost/assistant/extensions"
+	"github.com/pluginhost/pluginhost/assistant/policy"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/workerhost"
 	"github.com/pluginhost/pluginhost/workerhost/boltstore"
@@ -17,12 +18,17 @@ import (
 type scratchHost struct {
 	*workerhost.Host
 	storageDir string
+	// stopFollowing is set while the host is kept to a real grant.
+	stopFollowing func()
 }
 
 // newHost fills in what config lacks: the project's limits, an empty drawing, and empty storage if it is needed.
 func (p *Project) newHost(logName string, config workerhost.Config, needsStorage bool) (h *scratchHost, err error) {
 	h = &scratchHost{}
 	config.Limits, config.WorkerCommand = cmp.Or(config.Limits, p.Limits), p.WorkerCommand
+	if p.Grants != nil {
+		config.PrivateDirs = p.Grants.HostConfig().PrivateDirs
+	}
 	if config.Drawing == nil {
 		config.Drawing, config.Toolpaths = pluginsdk.EmptyDrawing("drawing", "Untitled"), &pluginsdk.Program{}
 	}
@@ -49,14 +55,20 @@ func (h *scratchHost) close(ctx context.Context) {
 		h.Close(ctx)
 		_ = os.RemoveAll(h.storageDir)
 	}
+	if h != nil && h.stopFollowing != nil {
+		h.stopFollowing()
+	}
 }
 
 // install loads the plugin in a host of its own, which the caller closes even after an
-// error. options has the manifest, and a nil Grant means all that it asks for.
+// error. options has the manifest, and a nil Grant means all that it asks for. With no Access, it gets stand-ins and no network.
 func (p *Project) install(ctx context.Context, config workerhost.Config, options workerhost.Options) (host *scratchHost, plugin *workerhost.Plugin, err error) {
 	id := options.Manifest.ID
 	if options.Grant == nil {
 		options.Grant = options.Manifest.Capabilities
+	}
+	if options.Access.Hosts == nil {
+		options.Access, config.Network.Answer = policy.StandIns(options.Manifest.Access), offline{}
 	}
 	if p.Config != nil {
 		if options.Config, err = p.Config(id); err != nil {
@@ -73,7 +85,7 @@ func (p *Project) install(ctx context.Context, config workerhost.Config, options
 		compiled = true
 		return nil
 	}
-	if host, err = p.newHost(id, config, pluginsdk.HasCapability(options.Grant, pluginsdk.CapStorage)); err != nil {
+	if host, err = p.newHost(id, config, options.Access.Storage || pluginsdk.HasCapability(options.Grant, pluginsdk.CapStorage)); err != nil {
 		return nil, nil, err
 	}
 	plugin, err = host.Install(ctx, p.Dir, options)

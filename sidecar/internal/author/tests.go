@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -69,12 +70,17 @@ func (r *testRun) file(ctx context.Context, name string) error {
 	// Driving the tests takes calls, and those are not the plugin's.
 	limits := r.Limits
 	limits.CallsPerMinute = math.MaxInt32
-	host, err := r.newHost(path.Base(name), workerhost.Config{Limits: limits}, false)
+	access, folders, err := testAccess(r.manifest.Access)
+	defer os.RemoveAll(folders)
+	if err != nil {
+		return err
+	}
+	host, err := r.newHost(path.Base(name), workerhost.Config{Limits: limits, Network: workerhost.Network{Answer: offline{}}}, false)
 	if err != nil {
 		return err
 	}
 	defer host.close(ctx)
-	file, err := host.LoadTests(ctx, r.Dir, name)
+	file, err := host.LoadTests(ctx, r.Dir, name, access)
 	if err == nil && len(file.Tests) == 0 {
 		err = errors.New(`it declares no test: import { test } from "@cadcamfun/plugin-sdk/test"`)
 	}
@@ -84,7 +90,7 @@ func (r *testRun) file(ctx context.Context, name string) error {
 	var subject *scratchHost
 	defer func() { subject.close(ctx) }()
 	load := sync.OnceValues(func() (plugin *workerhost.Plugin, err error) {
-		subject, plugin, err = r.install(ctx, workerhost.Config{}, workerhost.Options{Manifest: r.manifest, OnDemand: true})
+		subject, plugin, err = r.install(ctx, workerhost.Config{Network: workerhost.Network{Answer: file}}, workerhost.Options{Manifest: r.manifest, Access: access, OnDemand: true})
 		return plugin, err
 	})
 	callTool := toolCaller(load)

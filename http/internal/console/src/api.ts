@@ -13,6 +13,7 @@ export interface Extension {
   error?: string
   signer?: string
   dev?: boolean
+  asksAccess?: boolean
   sandbox?: string
   warnings?: string[]
   running?: boolean

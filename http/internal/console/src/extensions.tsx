@@ -3,6 +3,7 @@ import { useEffect, useMemo, useState } from "preact/hooks"
 import { identityOf, setEnabled, type Extension, type Kind, type LogLine, type Overview, type Tool } from "./api"
 import { Consent } from "./consent"
 import { clock, count, link, matches, megabytes, shellWord, shortName, summary } from "./format"
+import { Access } from "./grant"
 import { messageOf, usePoll } from "./hooks"
 import { reveal } from "./json"
 import { useKept } from "./kept"
@@ -32,6 +33,7 @@ export const problemCount = ({ extensions, problems }: Overview) => extensions.f
 function statusOf({ enabled, state, error, warnings, running }: Extension): { tone: Tone; label: string } {
   if (!enabled && state !== "error") return { tone: "quiet", label: "Off" }
   if (state === "loading") return { tone: "quiet", label: "Loading" }
+  if (state === "needs_grant") return { tone: "warn", label: "Needs a grant" }
   if (state === "faulted") return { tone: "bad", label: "Faulted" }
   if (state !== "enabled") return { tone: "bad", label: "Not loaded" }
   return { tone: error || warnings ? "warn" : "good", label: running ? "Running" : "Ready" }
@@ -209,10 +211,11 @@ function Detail({ extension, tools, toggle, retry }: { extension: Extension; too
         <Notice tone={tone}>
           {state === "enabled" && <p>The last change did not load, so the version before it keeps serving.</p>}
           <pre id="reason">{reveal(error)}</pre>
-          {enabled && state !== "enabled" && <button type="button" onClick={retry}>Enable again</button>}
+          {enabled && state !== "enabled" && state !== "needs_grant" && <button type="button" onClick={retry}>Enable again</button>}
         </Notice>
       )}
       {warnings?.map((warning) => <Notice tone="warn"><pre>{reveal(warning)}</pre></Notice>)}
+      {extension.asksAccess && <Access key={id} plugin={extension} />}
       {(sandbox || state === "enabled") && (
         <dl class="figures">
           {kind === "plugin" && (

@@ -1,3 +1,6 @@
+import { type Folder } from "./access.js";
+export { hosts } from "./access.js";
+export { answerFetch, type FetchAnswer } from "./answer.js";
 export { assert, AssertionError } from "./assert.js";
 /** Declares a test for `sidecar plugin test`. It fails if `run` throws or rejects. A file's tests run in order. */
 export declare function test(name: string, run: () => unknown): void;
@@ -10,3 +13,5 @@ export declare namespace test {
  * Resolves to what the assistant gets, so a failure is `{ ok: false, error }`.
  */
 export declare function callTool(id: string, args?: object): Promise<any>;
+/** The plugin's folders: temporary, empty at the start of each file, and all writable for the test. */
+export declare const folders: Readonly<Record<string, Folder>>;

@@ -1,4 +1,7 @@
-import { askHost, declare } from "./runner.js";
+import { folders as granted } from "./access.js";
+import { askHost, declare, perform } from "./runner.js";
+export { hosts } from "./access.js";
+export { answerFetch } from "./answer.js";
 export { assert, AssertionError } from "./assert.js";
 /** Declares a test for `sidecar plugin test`. It fails if `run` throws or rejects. A file's tests run in order. */
 export function test(name, run) {
@@ -16,3 +19,11 @@ test.skip = (name, _run) => declare(name);
 export function callTool(id, args = {}) {
     return askHost(id, args);
 }
+/** The plugin's folders: temporary, empty at the start of each file, and all writable for the test. */
+export const folders = /* @__PURE__ */ new Proxy({}, {
+    get(_, name) {
+        const folder = granted[name];
+        const methods = ["read", "text", "list", "stat", "write", "remove"];
+        return folder && Object.fromEntries(methods.map((method) => [method, (...given) => perform(() => Reflect.apply(folder[method], folder, given))]));
+    },
+});

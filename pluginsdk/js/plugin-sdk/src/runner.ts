@@ -1,6 +1,8 @@
 // The worker's half of `sidecar plugin test`. A worker cannot call another, so the host drives:
 // each call of `start` or `resume` returns the test's outcome, or a tool call that it waits for.
 
+import { answer, type Asked } from "./answer.js"
+
 type Step = { done: true } | { tool: string; args: string }
 
 /** @internal */
@@ -13,6 +15,9 @@ const tests: { name: string; run?: () => unknown }[] = []
 
 class Run {
   private readonly calls: { tool: string; args: string; answer: (result: any) => void; refuse: (reason: string) => void }[] = []
+  private readonly chores: (() => Promise<void>)[] = []
+  /** An assertion that failed in answerFetch, where the plugin may have caught it. */
+  failure?: Error
   private outcome?: Promise<Step>
   private wake = () => {}
 
@@ -30,6 +35,15 @@ class Run {
     })
   }
 
+  /** Access ends with its call, and a test outlasts several. So its files are used by whichever call is under way. */
+  perform<T>(chore: () => Promise<T>): Promise<T> {
+    const here = new Error()
+    return new Promise((resolve, reject) => {
+      this.chores.push(() => Promise.resolve().then(chore).then(resolve, (error) => reject(Object.assign(error, { stack: here.stack }))))
+      this.wake()
+    })
+  }
+
   reply({ result, error }: Reply): void {
     const call = this.calls.shift()
     if (error) call?.refuse(error)
@@ -37,7 +51,10 @@ class Run {
   }
 
   async next(): Promise<Step> {
-    if (!this.outcome && this.calls.length === 0) await new Promise<void>((wake) => (this.wake = wake))
+    if (this.failure) throw this.failure
+    while (this.chores.length > 0 || (!this.outcome && this.calls.length === 0)) {
+      await (this.chores.shift()?.() ?? new Promise<void>((wake) => (this.wake = wake)))
+    }
     const [call] = this.calls
     if (!this.outcome && call) return { tool: call.tool, args: call.args }
     await this.outcome
@@ -60,9 +77,19 @@ export async function askHost(tool: string, args: object): Promise<any> {
 }
 
 /** @internal */
+export async function perform<T>(chore: () => Promise<T>): Promise<T> {
+  if (!current) throw new Error('folders work only inside a test that "sidecar plugin test" runs')
+  return current.perform(chore)
+}
+
+/** @internal */
 export const aiTools = {
   list: () => tests.map(({ name, run }) => ({ name, skipped: !run })),
   start: ({ index }: { index: number }) => (current = new Run(tests[index]!.run!)).next(),
   resume: (reply: Reply) => (current!.reply(reply), current!.next()),
+  answer: (asked: Asked) => answer(asked).catch((error) => {
+    if (error?.name === "AssertionError") current!.failure ??= error
+    return { error: String(error?.message ?? error) }
+  }),
   end: () => null,
 }

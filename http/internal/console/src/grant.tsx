@@ -1,0 +1,162 @@
+// A plugin's access: all that it asks for, and the person's answer. The server grants only the request that was shown.
+import { useEffect, useRef, useState } from "preact/hooks"
+import { ApiError, request, type Extension } from "./api"
+import { messageOf, usePoll } from "./hooks"
+import { reveal } from "./json"
+import { Badge, Notice } from "./parts"
+
+interface Review {
+  name: string
+  version: string
+  signer?: string
+  digest: string
+  granted: boolean
+  revocable: boolean
+  added?: string[]
+  hosts: { name: string; why: string; suggested?: string; readMethods?: string[]; origin: string; private?: boolean }[]
+  secrets: { name: string; why: string; host: string; set: boolean; file?: string }[]
+  folders: { name: string; why: string; write: boolean; path: string }[]
+  storage?: { why: string }
+}
+
+/** Runs one change at a time, and keeps its failure. */
+function useAttempt() {
+  const [busy, setBusy] = useState(false)
+  const [error, setError] = useState<unknown>()
+  async function attempt(action: () => Promise<unknown>) {
+    if (busy) return
+    setBusy(true)
+    setError(undefined)
+    await action().catch(setError)
+    setBusy(false)
+  }
+  return { busy, error, attempt }
+}
+
+export function Access({ plugin }: { plugin: Extension }) {
+  const path = `api/ai/extensions/plugins/${encodeURIComponent(plugin.id)}/grant`
+  const { data: review, refresh } = usePoll<Review>(path, 1500)
+  const [shown, setShown] = useState<Review>()
+  const [revoking, setRevoking] = useState(false)
+  if (!review) return null
+  const { granted, revocable, hosts, secrets, folders, storage } = review
+  const complete = granted && secrets.every(({ set }) => set)
+  const valueOf = (value: string) => (granted ? <span class="mono">{reveal(value)}</span> : <span class="muted">Not granted</span>)
+  return (
+    <section class="access">
+      <h2>Access</h2>
+      <dl class="facts">
+        {hosts.map(({ name, origin, private: isPrivate }) => <><dt>Host {name}</dt><dd>{valueOf(origin)} {granted && isPrivate && <Badge tone="warn">private</Badge>}</dd></>)}
+        {secrets.map(({ name, set, file }) => <><dt>Secret {name}</dt><dd class={set ? "" : "muted"}>{file ? <>From <span class="mono">{reveal(file)}</span></> : set ? "Set" : "Not set"}</dd></>)}
+        {folders.map(({ name, path, write }) => <><dt>Folder {name}</dt><dd>{valueOf(path)} {write && <Badge tone="warn">write</Badge>}</dd></>)}
+        {storage && <><dt>Storage</dt><dd class={granted ? "" : "muted"}>{granted ? "Granted" : "Not granted"}</dd></>}
+      </dl>
+      <div class="actions">
+        <button type="button" class={complete ? "" : "primary"} onClick={() => setShown(review)}>{complete ? "Change…" : granted ? "Set the secrets…" : "Review and grant…"}</button>
+        {revocable && <button type="button" onClick={() => setRevoking(true)}>Revoke…</button>}
+      </div>
+      {shown && <GrantDialog key={shown.digest} path={path} review={shown} onReview={setShown} onClose={() => { setShown(undefined); refresh() }} />}
+      {revoking && <RevokeDialog path={path} name={review.name} onClose={() => { setRevoking(false); refresh() }} />}
+    </section>
+  )
+}
+
+function useDialog() {
+  const dialog = useRef<HTMLDialogElement>(null)
+  useEffect(() => dialog.current!.showModal(), [])
+  return dialog
+}
+
+const Why = ({ text }: { text: string }) => <q>{reveal(text)}</q>
+
+const byName = <T extends { name: string }, V>(items: T[], valueOf: (item: T) => V) => Object.fromEntries(items.map((item) => [item.name, valueOf(item)]))
+
+const asTyped = { autocomplete: "off", autocapitalize: "off", spellcheck: false } as const
+
+function GrantDialog({ path, review, onReview, onClose }: { path: string; review: Review; onReview: (review: Review) => void; onClose: () => void }) {
+  const dialog = useDialog()
+  const { busy, error, attempt } = useAttempt()
+  const { hosts, secrets, folders, storage, added } = review
+  const [bound, setBound] = useState(byName(hosts, (host) => ({ origin: host.origin, private: !!host.private })))
+  const [paths, setPaths] = useState(byName(folders, (folder) => folder.path))
+  const [typed, setTyped] = useState(byName(secrets, () => ""))
+  const stale = error instanceof ApiError && error.message.includes("review it again")
+  function submit(event: Event) {
+    event.preventDefault()
+    attempt(async () => {
+      await request("PUT", path, JSON.stringify({
+        digest: review.digest,
+        hosts: byName(hosts, ({ name }) => ({ ...bound[name]!, origin: bound[name]!.origin.trim() })),
+        folders: byName(folders, ({ name }) => paths[name]!.trim().replace(/^"(.*)"$/, "$1")), // Windows copies a path with its quotes
+        secrets: byName(secrets.filter(({ name }) => typed[name]), ({ name }) => ({ value: typed[name] })),
+      }))
+      dialog.current!.close()
+    })
+  }
+  const lookAgain = () => attempt(async () => onReview(await (await request("GET", path)).json()))
+  return (
+    <dialog ref={dialog} class="grant" aria-labelledby="grant" onClose={onClose} onCancel={(event) => busy && event.preventDefault()}>
+      <form onSubmit={submit}>
+        <h1 id="grant" tabIndex={-1} autofocus>Grant access to {reveal(review.name)}?</h1>
+        <p class="muted">Version {reveal(review.version)}, {review.signer ? `signed by ${reveal(review.signer)}` : "unsigned"}. The reasons are its author's words.</p>
+        {added && <Notice tone="warn">New since the last grant: {reveal(added.join("; "))}.</Notice>}
+        {hosts.map(({ name, why, suggested, readMethods = [] }) => (
+          <div class="asked">
+            <label for={`host-${name}`}>Host <b>{name}</b></label>
+            <Why text={why} />
+            <input id={`host-${name}`} required inputMode="url" placeholder="https://erp.example.com" {...asTyped} value={bound[name]!.origin}
+              onInput={(event) => setBound({ ...bound, [name]: { ...bound[name]!, origin: event.currentTarget.value } })} />
+            <small>
+              {suggested && `The author suggests ${suggested}. `}Read tools may use {["GET", "HEAD", ...readMethods].join(", ")} without approval.
+              {/^http:/i.test(bound[name]!.origin.trim()) && " Requests to it are not encrypted."}
+            </small>
+            <label class="check">
+              <input type="checkbox" id={`private-${name}`} checked={bound[name]!.private} onChange={(event) => setBound({ ...bound, [name]: { ...bound[name]!, private: event.currentTarget.checked } })} />
+              This name may lead to a private network, or to this machine
+            </label>
+          </div>
+        ))}
+        {secrets.map(({ name, why, host, set, file }) => (
+          <div class="asked">
+            <label for={`secret-${name}`}>Secret <b>{name}</b></label>
+            <Why text={why} />
+            <input id={`secret-${name}`} type="password" autocomplete="new-password" value={typed[name]}
+              placeholder={file ? `From ${reveal(file)}: type to replace it` : set ? "Set: type to replace it" : "Not set"} onInput={(event) => setTyped({ ...typed, [name]: event.currentTarget.value })} />
+            <small>It is sent only to {reveal(bound[host]!.origin) || `the host ${host}`}. The plugin never holds it.</small>
+          </div>
+        ))}
+        {folders.map(({ name, why, write }) => (
+          <div class="asked">
+            <label for={`folder-${name}`}>Folder <b>{name}</b> {write && <Badge tone="warn">write</Badge>}</label>
+            <Why text={why} />
+            <input id={`folder-${name}`} required placeholder="A full path on the sidecar's machine" {...asTyped} value={paths[name]} onInput={(event) => setPaths({ ...paths, [name]: event.currentTarget.value })} />
+            <small>It can read every file in it{write && ", and its write tools can change and delete them"}.</small>
+          </div>
+        ))}
+        {storage && <div class="asked"><span>Storage</span><Why text={storage.why} /></div>}
+        {hosts.length > 0 && <p>It can send all that it reads or is given to any of its hosts.</p>}
+        {!!error && <Notice><pre>{reveal(messageOf(error))}</pre></Notice>}
+        <div class="actions">
+          <button type="button" disabled={busy} onClick={() => dialog.current!.close()}>Cancel</button>
+          {stale ? <button type="button" key="look" onClick={lookAgain}>Review again</button> : <button key="grant" class="primary" aria-busy={busy}>Grant</button>}
+        </div>
+      </form>
+    </dialog>
+  )
+}
+
+function RevokeDialog({ path, name, onClose }: { path: string; name: string; onClose: () => void }) {
+  const dialog = useDialog()
+  const { busy, error, attempt } = useAttempt()
+  return (
+    <dialog ref={dialog} aria-labelledby="revoke" onClose={onClose}>
+      <h1 id="revoke">Revoke the access of {reveal(name)}?</h1>
+      <p>Its tools are withdrawn, calls under way lose their access, and its secrets are deleted. Its storage stays.</p>
+      {!!error && <Notice><pre>{reveal(messageOf(error))}</pre></Notice>}
+      <div class="actions">
+        <button type="button" onClick={() => dialog.current!.close()}>Cancel</button>
+        <button type="button" class="primary" aria-busy={busy} onClick={() => attempt(() => request("DELETE", path).then(() => dialog.current?.close()))}>Revoke</button>
+      </div>
+    </dialog>
+  )
+}

@@ -1,0 +1,19 @@
+%
+(Flange: an 80 mm contour and four holes)
+G21 G90 G17
+T1 M6
+S8000 M3
+G0 X-45 Y0 Z5
+G1 Z-6 F300
+G2 I45 F900
+G0 Z5
+T2 M6
+S2400 M3
+G99 G81 X30 Y0 Z-8 R2 F150
+X0 Y30
+X-30 Y0
+X0 Y-30
+G80
+G0 Z50
+M30
+%
