@@ -42,6 +42,7 @@ func testAccess(asked pluginsdk.Access) (access workerhost.Access, root string, 
 func (c *checker) checkStorage() {
 	has := c.Manifest.Contributes
 	if slices.Contains(c.Manifest.Capabilities, pluginsdk.CapStorage) && len(has.AITools) > 0 && len(has.Commands)+len(has.Panels)+len(has.PostProcessors)+len(has.Operations) == 0 {
+		c.Warnings = slices.DeleteFunc(c.Warnings, func(warning pluginsdk.Problem) bool { return warning.Field == "capabilities" })
 		c.add(&c.Problems, "capabilities", `the assistant does not load a plugin with the "storage" capability, so its tools could never be called`,
 			`remove it, and use access.storage: add "access": {"storage": {"why": "…"}}, and import { storage } from "@cadcamfun/plugin-sdk/tool"`)
 	}

@@ -54,7 +54,6 @@ func (p *Project) check(ctx context.Context) (*checker, error) {
 		return nil, err
 	}
 	c := &checker{Inspection: inspection, project: p}
-	c.checkStorage()
 	c.checkCapabilities()
 	for i, tool := range c.Manifest.Contributes.AITools {
 		c.checkParameters(fmt.Sprintf("contributes.aiTools[%d].parameters", i), tool.Parameters)
@@ -63,6 +62,7 @@ func (p *Project) check(ctx context.Context) (*checker, error) {
 	if c.Manifest.Entry != "" {
 		c.checkCode(ctx)
 	}
+	c.checkStorage() // last, because a problem with the capabilities would keep activate from being tried
 	return c, nil
 }
 
