@@ -67,6 +67,7 @@ func ParseDrawing(data []byte) (*Drawing, error) {
 }
 
 // Patch applies a patch, and returns the number applied so far. One that does not fit is ErrInvalidPatch.
+// Removing an entity that is not there changes nothing, and is not counted.
 func (d *Drawing) Patch(_ context.Context, patch Patch) (revision int, err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -77,6 +78,8 @@ func (d *Drawing) Patch(_ context.Context, patch Patch) (revision int, err error
 	case patch.Tag == AddEntity:
 		d.indexes[patch.ID] = len(d.entities)
 		d.entities = append(d.entities, jsontext.Value(patch.Entity))
+	case !exists && patch.Tag == RemoveEntity:
+		return d.revision, nil
 	case !exists:
 		return 0, invalidPatch("the drawing has no entity %q", patch.ID)
 	case patch.Tag == UpdateEntity:

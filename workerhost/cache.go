@@ -132,7 +132,8 @@ func (s *snapshot) folders() []string {
 // listing changes when a file appears that an import could now resolve to.
 func listing(pluginDir string, folders []string) string {
 	var names []byte
-	for _, folder := range folders {
+	// A core that is installed later takes the place of the host's, which is no input.
+	for _, folder := range slices.Concat(folders, []string{"node_modules/@cadcamfun"}) {
 		entries, _ := os.ReadDir(filepath.Join(pluginDir, folder))
 		for _, entry := range entries {
 			names = append(names, entry.Name()...)

@@ -225,7 +225,9 @@ func TestSurfaces(t *testing.T) {
 	g.gives("2")(g.command("draw", `{"count":2}`))
 	before, err := text(g.drawing.Read(t.Context()))
 	must(t, err)
-	g.fails(pluginsdk.ErrInvalidPatch, "no entity")(g.use("drawing.patch", `{"_tag":"RemoveEntity","id":"x"}`))
+	g.gives("2")(g.use("drawing.patch", `{"_tag":"RemoveEntity","id":"x"}`))
+	g.fails(pluginsdk.ErrInvalidPatch, "no entity")(g.use("drawing.patch",
+		`{"_tag":"UpdateEntity","id":"x","entity":{"_tag":"Text","id":"x","layerId":"layer-0","visible":true,"locked":false}}`))
 	g.fails(pluginsdk.ErrInvalidPatch, "_tag")(g.use("drawing.patch", ""))
 	g.gives(before)(g.use("drawing.read", ""))
 

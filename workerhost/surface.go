@@ -17,6 +17,7 @@ type Drawing interface {
 	// Read returns the drawing as JSON.
 	Read(ctx context.Context) (json.RawMessage, error)
 	// Patch applies all of a patch or none of it, and returns the new revision.
+	// Plugins count on it being no error to remove an entity that is not there.
 	Patch(ctx context.Context, patch pluginsdk.Patch) (revision int, err error)
 }
 

@@ -12,8 +12,8 @@ const program = programJson as Program
 test("the frame is drawn once, and its margin is remembered", async () => {
   const host = createTestHost({ manifest, drawing })
   await host.activate(plugin)
-  assert.deepEqual(await host.invoke("frame", { margin: 5 }), { revision: 1, width: 75, height: 45 })
-  assert.deepEqual(await host.invoke("frame"), { revision: 2, width: 75, height: 45 })
+  assert.deepEqual(host.invoke("frame", { margin: 5 }), { revision: 1, width: 75, height: 45 })
+  assert.deepEqual(host.invoke("frame"), { revision: 2, width: 75, height: 45 })
   assert.equal(host.drawing().entities.length, drawing.entities.length + 1)
 })
 

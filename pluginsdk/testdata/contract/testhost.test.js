@@ -36,7 +36,7 @@ test("context.storage is live, and host.storage a snapshot", () => {
   const { context: { storage }, storage: snapshot } = createTestHost({ manifest })
   for (const key of ["b", "a", "c"]) storage.set(key, key.toUpperCase())
   storage.delete("c")
-  assert.deepEqual([storage.keys(), storage.get("a"), storage.get("c"), snapshot.size], [["a", "b"], "A", undefined, 0])
+  assert.deepEqual([storage.keys(), storage.get("a"), storage.get("c"), snapshot], [["a", "b"], "A", undefined, {}])
   assert.throws(() => storage.get("../x"), RangeError)
   assert.throws(() => storage.set("n", 1), TypeError)
 })
@@ -57,4 +57,29 @@ test("programs are found by toolpath", () => {
     const { toolpath } = createTestHost({ manifest, toolpaths, programs }).context
     assert.deepEqual([toolpath.list(), toolpath.program("t1"), toolpath.program("0")], [toolpaths, program, undefined])
   }
+})
+
+test("a host needs no options, and describes itself", () => {
+  const bare = createTestHost()
+  assert.deepEqual([bare.manifest, bare.key, bare.capabilities, bare.toolpaths], [testManifest(), "com.example.test-plugin@1.0.0", [], []])
+  const toolpaths = [{ id: "t1", moves: [] }]
+  const host = createTestHost({ granted: ["drawing:write"], toolpaths })
+  assert.deepEqual([host.capabilities, host.toolpaths], [["drawing:read", "drawing:write"], toolpaths])
+})
+
+test("invoke is synchronous, unless the command is not", async () => {
+  for (const host of [createTestHost(), createTestHost({ manifest })]) {
+    host.on("now", ({ n }) => n + 1)
+    host.on("later", async () => new Date(0))
+    assert.equal(host.invoke("now", { n: 1 }), 2)
+    assert.equal(await host.invoke("later"), "1970-01-01T00:00:00.000Z")
+  }
+  assert.throws(() => createTestHost().invoke("absent"), /has no command/)
+})
+
+test("a cleanup may remove what is gone already", async () => {
+  const host = createTestHost({ manifest })
+  const stop = await host.activate({ activate: (ctx) => () => ctx.drawing.patch({ _tag: "RemoveEntity", id: "never drawn" }) })
+  await stop()
+  assert.equal(host.drawing().version, 0)
 })

@@ -106,7 +106,7 @@ func build(request Request, folder *resolve.Folder) (*Bundle, error) {
 
 func (s *sources) bundle(options api.BuildOptions) (code, mapText []byte, err error) {
 	// The first plugin to answer an import wins: modules that the host supplies go before the folder's.
-	options.Plugins = []api.Plugin{supplied(), s.plugin()}
+	options.Plugins = []api.Plugin{s.supplied(), s.plugin()}
 	options.LogOverride = reportedWarnings
 	result := api.Build(options)
 	for i := 0; i < maxRebuilds && s.noteRewrites(result); i++ {

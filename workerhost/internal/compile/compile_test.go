@@ -68,7 +68,7 @@ func expect(t *testing.T, what, got, want string) {
 
 // Each of these archives has an index.ts whose tool "run" gives want/result, from the files in want/inputs.
 func TestImports(t *testing.T) {
-	for _, name := range []string{"files", "packages", "tsconfig", "parents", "late"} {
+	for _, name := range []string{"files", "packages", "tsconfig", "parents", "late", "core"} {
 		t.Run(name, func(t *testing.T) {
 			dir, want := extract(t, name, asIs)
 			expect(t, "result", jstest.Load(t, filepath.Join(dir, "index.ts")).Call(t, "run"), want["result"])

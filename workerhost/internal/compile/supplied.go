@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -12,6 +13,7 @@ import (
 	"github.com/pluginhost/pluginhost/internal/suggest"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 	sdk "github.com/pluginhost/pluginhost/pluginsdk/js"
+	"github.com/pluginhost/pluginhost/workerhost/internal/compile/resolve"
 )
 
 // sdkScope is the esbuild namespace of the packages that the host supplies.
@@ -33,8 +35,9 @@ func stubFor(entry string) (file, stub string) {
 }
 
 // supplied answers imports of the SDK with the host's own copy, even where the
-// plugin has installed one, so that the two always agree.
-func supplied() api.Plugin {
+// plugin has installed one, so that the two always agree. Our core is only a small
+// part of the real package, so an installed core wins.
+func (s *sources) supplied() api.Plugin {
 	modules := map[string]string{
 		"@cadcamfun/core":            "core/dist/cad.js",
 		"@cadcamfun/plugin-sdk":      "plugin-sdk/dist/index.js",
@@ -46,6 +49,9 @@ func supplied() api.Plugin {
 	}
 	return api.Plugin{Name: "supplied", Setup: func(build api.PluginBuild) {
 		build.OnResolve(api.OnResolveOptions{Filter: `^@cadcamfun/(core|plugin-sdk)(/|$)`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+			if s.hasOwnCore(args) {
+				return api.OnResolveResult{}, nil
+			}
 			if file, ok := modules[args.Path]; ok {
 				return found(file), nil
 			}
@@ -66,4 +72,14 @@ func supplied() api.Plugin {
 			return api.OnLoadResult{Contents: new(string(code))}, err
 		})
 	}}
+}
+
+// hasOwnCore reports whether an import names a core that is installed in the plugin's folder.
+func (s *sources) hasOwnCore(args api.OnResolveArgs) bool {
+	importer, err := s.folder.Name(args.Importer)
+	if name, _ := resolve.SplitPackage(args.Path); err != nil || name != sdkScope+"/core" {
+		return false
+	}
+	_, err = s.folder.Resolve(resolve.Import{Specifier: args.Path, Importer: importer})
+	return !errors.Is(err, resolve.ErrNoPackage) && !errors.Is(err, resolve.ErrOutside)
 }

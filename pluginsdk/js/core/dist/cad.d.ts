@@ -114,9 +114,11 @@ export interface Program {
     workOffset: string | number;
     toolpaths: Toolpath[];
 }
+/** The fields that every entity has: visible, unlocked, on the first layer. */
+export declare function baseEntity(id: string): BaseEntity;
+/** A drawing with the layer "layer-0" and no entities. */
+export declare function emptyDrawing(id: string, name: string): Drawing;
 export declare const cad: {
-    /** The fields that every entity has: visible, unlocked, on the first layer. */
-    baseEntity(id: string): BaseEntity;
-    /** A drawing with the layer "layer-0" and no entities. */
-    emptyDrawing(id: string, name: string): Drawing;
+    baseEntity: typeof baseEntity;
+    emptyDrawing: typeof emptyDrawing;
 };

@@ -43,12 +43,10 @@ export class Document {
             refuse("_tag must be AddEntity, UpdateEntity or RemoveEntity");
         if (patch._tag !== "AddEntity" && !text[1](patch.id))
             refuse(`id must be ${text[0]}`);
-        if (patch._tag !== "AddEntity" && !this.entities.has(patch.id))
+        if (patch._tag === "RemoveEntity")
+            return this.entities.delete(patch.id) ? ++this.revision : this.revision;
+        if (patch._tag === "UpdateEntity" && !this.entities.has(patch.id))
             refuse(`the drawing has no entity "${patch.id}"`);
-        if (patch._tag === "RemoveEntity") {
-            this.entities.delete(patch.id);
-            return ++this.revision;
-        }
         const entity = checkEntity(patch.entity);
         if (patch._tag === "AddEntity" && this.entities.has(entity.id))
             refuse(`the drawing already has an entity "${entity.id}"`);

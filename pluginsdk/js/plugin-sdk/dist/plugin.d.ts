@@ -8,7 +8,7 @@ export type Logger = Record<"debug" | "info" | "warn" | "error", (...values: unk
 export interface DrawingSurface {
     /** A copy of the drawing: changing it changes nothing. */
     read(): Drawing;
-    /** Needs drawing:write. Returns the new revision. A malformed patch throws, and changes nothing. */
+    /** Needs drawing:write. Returns the new revision. A malformed patch throws, and removing an absent entity does nothing. */
     patch?(patch: Patch): number;
 }
 export interface ToolpathSurface {

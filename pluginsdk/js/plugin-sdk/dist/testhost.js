@@ -1,5 +1,6 @@
-import { cad } from "./cad.js";
+import { emptyDrawing } from "./cad.js";
 import { effectiveCapabilities, missingCapabilities } from "./capabilities.js";
+import { manifestKey, testManifest } from "./manifest.js";
 import { Document } from "./patch.js";
 import { storageKey, storageNamespace } from "./storage.js";
 /** Values reach and leave the real host as JSON, so the two sides never share one. */
@@ -25,13 +26,14 @@ function register(all, one) {
     all[index < 0 ? all.length : index] = copy(one);
 }
 /** A host in memory, with the real one's rules for capabilities, keys and patches, and none of its limits. */
-export function createTestHost(options) {
-    const { manifest, granted = manifest.capabilities } = options;
+export function createTestHost(options = {}) {
+    const { manifest = testManifest({ capabilities: [...(options.granted ?? [])] }), granted = manifest.capabilities } = options;
     const unasked = missingCapabilities(granted, manifest.capabilities);
     if (unasked.length > 0)
         throw new RangeError(`cannot grant ${unasked.join(", ")}: the manifest of ${manifest.id} does not ask for it`);
     const capabilities = effectiveCapabilities(granted);
-    const document = new Document(copy(options.drawing) ?? cad.emptyDrawing("drawing", "Untitled"));
+    const document = new Document(copy(options.drawing) ?? emptyDrawing("drawing", "Untitled"));
+    const toolpaths = copy([...(options.toolpaths ?? [])]);
     const stored = new Map();
     const handlers = new Map();
     const ui = { commands: [], panels: [] };
@@ -55,15 +57,23 @@ export function createTestHost(options) {
         log: { debug: logger("debug"), info: logger("info"), warn: logger("warn"), error: logger("error") },
         ...given("drawing:read", { drawing: { read, ...given("drawing:write", { patch: (patch) => document.apply(copy(patch)) }) } }),
         ...given("toolpath:read", {
-            toolpath: { list: () => copy([...(options.toolpaths ?? [])]), program: (id) => copy(findProgram(options.programs, id)) },
+            toolpath: { list: () => copy(toolpaths), program: (id) => copy(findProgram(options.programs, id)) },
         }),
         ...given("storage", { storage: memoryStorage(manifest.id, stored) }),
         ...given("ui:panel", { ui: uiSurface }),
     };
+    function run(id, args) {
+        const handler = handlers.get(id);
+        if (!handler && !Object.hasOwn(commands, id))
+            throw new Error(`Plugin ${manifest.id} has no command "${id}"`);
+        const result = handler ? handler(copy(args)) : commands[id](copy(args), context);
+        return typeof result?.then === "function" ? Promise.resolve(result).then(copy) : copy(result);
+    }
     return {
-        context, ui, logs,
+        manifest, capabilities, toolpaths, context, ui, logs,
+        key: manifestKey(manifest),
         drawing: read,
-        storage: new Map(stored),
+        storage: Object.fromEntries(stored),
         on: (id, handler) => void handlers.set(id, handler),
         async activate(plugin) {
             const ownerOf = (name) => (plugin[name] ? plugin : (plugin.default ?? plugin));
@@ -83,11 +93,15 @@ export function createTestHost(options) {
                 }
             };
         },
-        async invoke(id, args = {}) {
-            const handler = handlers.get(id);
-            if (!handler && !Object.hasOwn(commands, id))
-                throw new Error(`Plugin ${manifest.id} has no command "${id}"`);
-            return copy(await (handler ? handler(copy(args)) : commands[id](copy(args), context)));
+        invoke(id, args = {}) {
+            try {
+                return run(id, args);
+            }
+            catch (error) {
+                if (options.manifest)
+                    return Promise.reject(error);
+                throw error;
+            }
         },
     };
 }

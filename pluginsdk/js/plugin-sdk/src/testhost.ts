@@ -1,12 +1,13 @@
-import { cad, type Drawing, type Program, type Toolpath } from "./cad.js"
+import { type Drawing, emptyDrawing, type Program, type Toolpath } from "./cad.js"
 import { type Capability, effectiveCapabilities, missingCapabilities } from "./capabilities.js"
-import type { CommandContribution, ExportContribution, PluginManifest } from "./manifest.js"
+import { type CommandContribution, type ExportContribution, manifestKey, type PluginManifest, testManifest } from "./manifest.js"
 import { Document } from "./patch.js"
 import type { Command, CommandHandler, Json, Logger, PluginContext, PluginModule, StorageSurface, UiSurface } from "./plugin.js"
 import { storageKey, storageNamespace } from "./storage.js"
 
 export interface TestHostOptions {
-  manifest: PluginManifest
+  /** Defaults to `testManifest()`, asking for what is `granted`. */
+  manifest?: PluginManifest
   /** Defaults to all that the manifest asks for. */
   granted?: readonly Capability[]
   drawing?: Drawing
@@ -17,6 +18,12 @@ export interface TestHostOptions {
 }
 
 export interface TestHost {
+  readonly manifest: PluginManifest
+  /** `id@version` */
+  readonly key: string
+  /** What was granted, with what that implies, sorted. */
+  readonly capabilities: readonly Capability[]
+  readonly toolpaths: readonly Toolpath[]
   readonly context: PluginContext
   /** Runs `activate`. The function that it resolves to runs the cleanup, then `deactivate`. */
   activate(plugin: PluginModule | { default: PluginModule }): Promise<() => Promise<void>>
@@ -25,13 +32,16 @@ export interface TestHost {
   /** What the plugin has registered. */
   readonly ui: { readonly commands: readonly CommandContribution[]; readonly panels: readonly ExportContribution[] }
   /** The storage when the host was made. `context.storage` is the live one. */
-  readonly storage: ReadonlyMap<string, string>
+  readonly storage: Readonly<Record<string, string>>
   /** What the plugin gave to `context.log`. */
   readonly logs: readonly { level: keyof Logger; values: unknown[] }[]
   /** Sets the handler of a command. */
   on(id: string, handler: CommandHandler): void
-  /** Runs a command: its handler, or else the plugin's `commands[id]`. */
-  invoke(id: string, args?: unknown): Promise<any>
+  /**
+   * Runs a command now: its handler, or else the plugin's `commands[id]`. Only an async command gives a promise.
+   * A failure is thrown, unless the host was given a `manifest`. Then it is a rejected promise, for `assert.rejects`.
+   */
+  invoke(id: string, args?: unknown): any
 }
 
 /** Values reach and leave the real host as JSON, so the two sides never share one. */
@@ -60,13 +70,14 @@ function register<T extends { id: string }>(all: T[], one: T): void {
 }
 
 /** A host in memory, with the real one's rules for capabilities, keys and patches, and none of its limits. */
-export function createTestHost(options: TestHostOptions): TestHost {
-  const { manifest, granted = manifest.capabilities } = options
+export function createTestHost(options: TestHostOptions = {}): TestHost {
+  const { manifest = testManifest({ capabilities: [...(options.granted ?? [])] }), granted = manifest.capabilities } = options
   const unasked = missingCapabilities(granted, manifest.capabilities)
   if (unasked.length > 0) throw new RangeError(`cannot grant ${unasked.join(", ")}: the manifest of ${manifest.id} does not ask for it`)
 
   const capabilities = effectiveCapabilities(granted)
-  const document = new Document(copy(options.drawing) ?? cad.emptyDrawing("drawing", "Untitled"))
+  const document = new Document(copy(options.drawing) ?? emptyDrawing("drawing", "Untitled"))
+  const toolpaths = copy([...(options.toolpaths ?? [])])
   const stored = new Map<string, string>()
   const handlers = new Map<string, CommandHandler>()
   const ui = { commands: [] as CommandContribution[], panels: [] as ExportContribution[] }
@@ -90,16 +101,24 @@ export function createTestHost(options: TestHostOptions): TestHost {
     log: { debug: logger("debug"), info: logger("info"), warn: logger("warn"), error: logger("error") },
     ...given("drawing:read", { drawing: { read, ...given("drawing:write", { patch: (patch: unknown) => document.apply(copy(patch)) }) } }),
     ...given("toolpath:read", {
-      toolpath: { list: () => copy([...(options.toolpaths ?? [])]), program: (id: string) => copy(findProgram(options.programs, id)) },
+      toolpath: { list: () => copy(toolpaths), program: (id: string) => copy(findProgram(options.programs, id)) },
     }),
     ...given("storage", { storage: memoryStorage(manifest.id, stored) }),
     ...given("ui:panel", { ui: uiSurface }),
   }
 
+  function run(id: string, args: unknown): unknown {
+    const handler = handlers.get(id)
+    if (!handler && !Object.hasOwn(commands, id)) throw new Error(`Plugin ${manifest.id} has no command "${id}"`)
+    const result: any = handler ? handler(copy(args)) : commands[id]!(copy(args), context)
+    return typeof result?.then === "function" ? Promise.resolve(result).then(copy) : copy(result)
+  }
+
   return {
-    context, ui, logs,
+    manifest, capabilities, toolpaths, context, ui, logs,
+    key: manifestKey(manifest),
     drawing: read,
-    storage: new Map(stored),
+    storage: Object.fromEntries(stored),
     on: (id, handler) => void handlers.set(id, handler),
     async activate(plugin: PluginModule & { default?: PluginModule }) {
       const ownerOf = (name: keyof PluginModule) => (plugin[name] ? plugin : (plugin.default ?? plugin))
@@ -116,10 +135,13 @@ export function createTestHost(options: TestHostOptions): TestHost {
         }
       }
     },
-    async invoke(id, args = {}) {
-      const handler = handlers.get(id)
-      if (!handler && !Object.hasOwn(commands, id)) throw new Error(`Plugin ${manifest.id} has no command "${id}"`)
-      return copy(await (handler ? handler(copy(args)) : commands[id]!(copy(args), context)))
+    invoke(id, args = {}) {
+      try {
+        return run(id, args)
+      } catch (error) {
+        if (options.manifest) return Promise.reject(error)
+        throw error
+      }
     },
   }
 }
