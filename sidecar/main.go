@@ -5,18 +5,12 @@ import (
 	"context"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"slices"
 	"syscall"
-	"time"
 
 	"github.com/pluginhost/pluginhost/workerhost"
 	"github.com/pluginhost/pluginhost/workerhost/standby"
 )
-
-// heapFloor is never touched, so it takes no memory. It keeps the collector from
-// running hundreds of times a second on a small heap, without letting a large one grow as a high GOGC would.
-var heapFloor []byte //nolint:unused // only its size matters
 
 func main() {
 	workerhost.Main()
@@ -29,15 +23,4 @@ func main() {
 	status := run(ctx, os.Args[1:])
 	standby.Stop()
 	os.Exit(status)
-}
-
-// paceCollector also lets a start, or a short command, finish before
-// the first collection, and then gives the start's garbage back.
-func paceCollector() {
-	usual := debug.SetGCPercent(1000)
-	heapFloor = make([]byte, 16<<20) // later, it could get used pages, and clearing those would touch it all
-	time.AfterFunc(100*time.Millisecond, func() {
-		debug.SetGCPercent(usual)
-		debug.FreeOSMemory()
-	})
 }

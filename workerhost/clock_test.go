@@ -133,6 +133,7 @@ func TestProgress(t *testing.T) {
 	_, err = plugin.CallTool(ctx, "steps", []byte(`{"count":50000}`))
 	must(t, err)
 	equal(t, len(reports) < 500, true)
+	equal(t, reports[len(reports)-1].Done, 50000)
 	equal(t, call(t, plugin, "steps", `{"count":3}`), "3")
 	failsWith(t, callError(t, plugin, "badProgress", ""), nil, "finite numbers")
 }

@@ -98,6 +98,11 @@ func (w *runner) release() {
 func (w *runner) await(ctx context.Context) error {
 	select {
 	case <-w.ready:
+		return w.err // without asking for ctx.Done, which a caller may take as the sign that it is about to wait
+	default:
+	}
+	select {
+	case <-w.ready:
 		return w.err
 	case <-ctx.Done():
 		return ctx.Err()

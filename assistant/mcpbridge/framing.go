@@ -47,14 +47,19 @@ func encode(message jsonrpc.Message) ([]byte, error) {
 	if !ok || response.Error != nil {
 		return jsonrpc.EncodeMessage(message)
 	}
-	line := append(make([]byte, 0, len(response.Result)+96), `{"jsonrpc":"2.0","id":`...)
-	switch id := response.ID.Raw().(type) {
+	return append(append(answerHead(response.ID, len(response.Result)), response.Result...), '}'), nil
+}
+
+// answerHead begins an answer, with room for a result of about this size.
+func answerHead(id jsonrpc.ID, size int) []byte {
+	line := append(make([]byte, 0, size+160), `{"jsonrpc":"2.0","id":`...)
+	switch id := id.Raw().(type) {
 	case int64:
 		line = strconv.AppendInt(line, id, 10)
 	case string:
 		line, _ = jsontext.AppendQuote(line, id) // it fails only to say that it replaced invalid UTF-8
 	}
-	return append(append(append(line, `,"result":`...), response.Result...), '}'), nil
+	return append(line, `,"result":`...)
 }
 
 // refusal is the answer to a message that never reaches the SDK. A nil id is left out, since clients refuse null.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -29,6 +30,7 @@ var (
 // outbox writes the stdio transport's lines, and knows which answers it still owes.
 type outbox struct {
 	writing chan struct{} // holds a value during a write
+	written []byte // the buffer of the last write, which writing guards
 	out     watchedWriter
 	backlog backlog
 
@@ -37,8 +39,9 @@ type outbox struct {
 
 	answered chan struct{} // signals that an answer has been written
 
-	mu   sync.Mutex
-	owed map[jsonrpc.ID]*call
+	mu       sync.Mutex
+	owed     map[jsonrpc.ID]*call
+	gathered []byte // small lines that wait for a write
 	// unsent and unsentBytes count a request until its answer is written, a little longer than owed does.
 	unsent, unsentBytes int
 	crowded             bool // waiting for room has been in vain, and no answer has gone out since
@@ -55,6 +58,8 @@ type call struct {
 	cancelled bool
 	// toldOfCancel is set once the SDK has been given the client's cancellation.
 	toldOfCancel bool
+	// cancel is set for a call that the SDK does not know of. Only the reader changes it.
+	cancel context.CancelFunc
 }
 
 func (*call) canSend() bool            { return true }
@@ -113,22 +118,41 @@ func (o *outbox) awaitRoom(size int) error {
 }
 
 // expect notes that a call is owed an answer.
-func (o *outbox) expect(id jsonrpc.ID, size int, group *batch) error {
+func (o *outbox) expect(id jsonrpc.ID, size int, group *batch) (*call, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if _, taken := o.owed[id]; taken {
-		return errIDInUse
+		return nil, errIDInUse
 	}
 	if o.draining {
-		return errDraining
+		return nil, errDraining
 	}
-	o.owed[id] = &call{outbox: o, size: size, batch: group}
+	owed := &call{outbox: o, size: size, batch: group}
+	o.owed[id] = owed
 	o.unsent++
 	o.unsentBytes += size
 	if group != nil {
 		group.unanswered++
 	}
-	return nil
+	return owed, nil
+}
+
+// owing counts the requests whose answers are not yet written.
+func (o *outbox) owing() int {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.unsent
+}
+
+// cancelDirectCalls ends the calls that the SDK does not know of. Only the reader calls it.
+func (o *outbox) cancelDirectCalls() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for _, owed := range o.owed {
+		if owed.cancel != nil {
+			owed.cancel()
+		}
+	}
 }
 
 // DropResponse is how the SDK says that the client cancelled a call, and wants no answer.
@@ -148,17 +172,22 @@ func (o *outbox) lookup(id jsonrpc.ID) *call {
 
 func (o *outbox) Write(_ context.Context, message jsonrpc.Message) error {
 	line, err := encode(message)
-	response, ok := message.(*jsonrpc.Response)
-	if !ok {
+	if response, ok := message.(*jsonrpc.Response); ok {
+		o.answer(response.ID, line)
+	} else {
 		o.send(line)
-		return err
 	}
+	return err
+}
+
+// answer blocks until the line is written, unless its request is in a batch or was cancelled.
+func (o *outbox) answer(id jsonrpc.ID, line []byte) {
 	o.mu.Lock()
-	answered := o.owed[response.ID]
-	delete(o.owed, response.ID)
+	answered := o.owed[id]
+	delete(o.owed, id)
 	o.mu.Unlock()
 	if answered == nil {
-		return err
+		return
 	}
 	if answered.cancelled {
 		line = nil
@@ -180,7 +209,6 @@ func (o *outbox) Write(_ context.Context, message jsonrpc.Message) error {
 	if o.unsent--; o.unsent == 0 && o.draining {
 		o.finish()
 	}
-	return err
 }
 
 // settle adds an answer, or none, to a batch. After the last it writes the batch's line.
@@ -201,14 +229,37 @@ func (o *outbox) settle(group *batch, answer []byte) {
 	o.backlog.leave(&group.seat)
 }
 
-// send writes a line, unless it is nil.
+// send blocks until a line is written, unless it is nil.
 func (o *outbox) send(line []byte) {
 	if line == nil {
 		return
 	}
+	if len(line) > smallAnswer {
+		o.writing <- struct{}{}
+		defer func() { <-o.writing }()
+		o.write(append(line, '\n'))
+		return
+	}
+	o.mu.Lock()
+	o.gathered = append(append(o.gathered, line...), '\n')
+	crowd := len(o.owed) > 0
+	o.mu.Unlock()
+	if crowd {
+		runtime.Gosched() // the other answers that are ready then share this write
+	}
 	o.writing <- struct{}{}
 	defer func() { <-o.writing }()
-	if _, err := o.out.Write(append(line, '\n')); err != nil {
+	o.mu.Lock()
+	o.gathered, o.written = o.written[:0], o.gathered
+	o.mu.Unlock()
+	o.write(o.written)
+	if cap(o.written) > writeChunk {
+		o.written = nil
+	}
+}
+
+func (o *outbox) write(lines []byte) {
+	if _, err := o.out.Write(lines); err != nil {
 		o.fail(fmt.Errorf("cannot write to the MCP client: %w", err))
 	}
 }

@@ -93,6 +93,11 @@ func startsWithOtherJSON(items []content.Item) bool {
 	return !strings.HasPrefix(strings.TrimSpace(text), "{") && json.Valid([]byte(text))
 }
 
+func encodeBlock(block any) []byte {
+	encoded, _ := json.Marshal(block) // blocks are our own structs, or JSON that was checked
+	return encoded
+}
+
 func blockOf(item content.Item) any {
 	switch {
 	case item.Block != nil:

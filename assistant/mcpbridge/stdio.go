@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -19,6 +20,7 @@ import (
 	"github.com/pluginhost/pluginhost/assistant/catalog"
 	"github.com/pluginhost/pluginhost/assistant/policy"
 	"github.com/pluginhost/pluginhost/internal/plaintext"
+	"github.com/pluginhost/pluginhost/internal/spin"
 )
 
 // StdioConfig configures ServeStdio.
@@ -38,9 +40,13 @@ const stdioUser = "stdio"
 func ServeStdio(ctx context.Context, config StdioConfig, in io.Reader, out io.Writer) error {
 	running, stop := context.WithCancel(ctx)
 	defer stop()
-	conn := &lineConn{in: bufio.NewReaderSize(in, 64<<10), outbox: newOutbox(out), inputEnded: stop, stopped: ctx.Done()}
-	context.AfterFunc(running, conn.drain)
 	user := client{Access: Access{Who: stdioUser, Tools: config.Tools, Writes: config.Writes}, startedUs: true}
+	conn := &lineConn{outbox: newOutbox(out), access: user.Access, forSDK: make(chan jsonrpc.Message), inputEnded: stop, stopped: ctx.Done()}
+	if source, ok := in.(pollable); ok && source.SetReadDeadline(time.Time{}) == nil {
+		in = spin.NewReader(source, func() bool { return conn.owing() == 0 })
+	}
+	conn.in = bufio.NewReaderSize(in, 64<<10)
+	context.AfterFunc(running, conn.drain)
 	server := newBridge(running, config.Catalog, config.Version, &conn.questions, func(request mcp.Request) (client, bool) {
 		owed := conn.lookup(request.GetID())
 		return client{Access: user.Access, link: owed, startedUs: true}, owed != nil
@@ -52,11 +58,20 @@ func ServeStdio(ctx context.Context, config StdioConfig, in io.Reader, out io.Wr
 	if err != nil {
 		return err
 	}
+	conn.bridge, conn.session = server, session
+	go conn.readLines()
 	go func() {
 		_ = session.Wait() // conn holds the error
+		conn.directCalls.Wait()
 		conn.finish()
 	}()
 	return conn.awaitDrain(ctx.Done())
+}
+
+// pollable is an input that does not block its thread, if it takes a deadline.
+type pollable interface {
+	spin.Source
+	SetReadDeadline(time.Time) error
 }
 
 // lineConn is MCP's stdio transport: one JSON-RPC message, or batch, a line.
@@ -64,11 +79,19 @@ func ServeStdio(ctx context.Context, config StdioConfig, in io.Reader, out io.Wr
 // under way when its input ends.
 type lineConn struct {
 	*outbox
-	in          *bufio.Reader
-	queue       []jsonrpc.Message // read, and not yet handed to the SDK
+	access      Access
+	bridge      *bridge
+	session     *mcp.ServerSession
+	forSDK      chan jsonrpc.Message
+	directCalls sync.WaitGroup
 	inputEnded  func()
 	stopped     <-chan struct{}
 	questions   questions
+
+	// These belong to the one goroutine that is the reader.
+	in          *bufio.Reader
+	plain       plainReader
+	queue       []jsonrpc.Message // read, and not yet handed to the SDK
 	initialized bool
 }
 
@@ -76,28 +99,65 @@ func (c *lineConn) Connect(context.Context) (mcp.Connection, error) { return c, 
 func (c *lineConn) SessionID() string                               { return "" }
 func (c *lineConn) Close() error                                    { return nil }
 
-// Read holds the end of the input back until every call is answered, because
-// the SDK takes it as the order to cancel them.
 func (c *lineConn) Read(context.Context) (jsonrpc.Message, error) {
-	for len(c.queue) == 0 {
+	if message, ok := <-c.forSDK; ok {
+		return message, nil
+	}
+	return nil, io.EOF
+}
+
+// readLines makes this goroutine the reader, until the input ends or another takes over.
+func (c *lineConn) readLines() {
+	for {
 		line, err := c.readLine()
 		switch {
 		case errors.Is(err, errTooLong):
 			c.send(refusal(leadingID(line), jsonrpc.CodeInvalidRequest, err))
 		case len(line) > 0:
-			c.accept(line)
-		case err != nil:
-			if !errors.Is(err, io.EOF) {
-				c.fail(fmt.Errorf("cannot read from the MCP client: %w", err))
+			if request := c.plainCall(line); request == nil {
+				c.accept(line)
+				c.passToSDK()
+			} else if !c.callDirectly(request, len(line)) {
+				return
 			}
-			c.inputEnded()
-			c.awaitAnswers()
-			return nil, io.EOF
+		case err != nil:
+			c.endInput(err)
+			return
 		}
 	}
-	message := c.queue[0]
-	c.queue[0], c.queue = nil, c.queue[1:]
-	return message, nil
+}
+
+// plainCall returns nil for a line that the SDK must see. That is every line until it has begun a session.
+func (c *lineConn) plainCall(line []byte) *mcp.CallToolRequest {
+	if c.session.InitializeParams() == nil {
+		return nil
+	}
+	request := c.plain.read(line)
+	if request != nil {
+		request.Session = c.session
+	}
+	return request
+}
+
+func (c *lineConn) passToSDK() {
+	for _, message := range c.queue {
+		select {
+		case c.forSDK <- message:
+		case <-c.drained:
+		}
+	}
+	c.queue = nil
+}
+
+// endInput holds the end of the input back until every call is answered, because it is the order to cancel them.
+func (c *lineConn) endInput(err error) {
+	if !errors.Is(err, io.EOF) {
+		c.fail(fmt.Errorf("cannot read from the MCP client: %w", err))
+	}
+	c.inputEnded()
+	c.awaitAnswers()
+	c.cancelDirectCalls()
+	close(c.forSDK)
 }
 
 // awaitAnswers waits as long as the answers are wanted. A script closes our
@@ -172,17 +232,26 @@ func (c *lineConn) acceptMessage(data []byte, group *batch) (refused []byte) {
 			return nil
 		}
 	default:
-		if err = c.awaitRoom(len(data)); err == nil {
-			err = c.expect(request.ID, len(data), group)
-		}
-		if errors.Is(err, errIDInUse) {
-			return refusal(nil, jsonrpc.CodeInvalidRequest, err) // the id would name the earlier call
-		} else if err != nil {
-			return refusal(request.ID.Raw(), jsonrpc.CodeInternalError, err)
+		if _, refused := c.admit(request.ID, len(data), group); refused != nil {
+			return refused
 		}
 	}
 	c.queue = append(c.queue, message)
 	return nil
+}
+
+// admit notes that a request is owed an answer, or returns its refusal.
+func (c *lineConn) admit(id jsonrpc.ID, size int, group *batch) (owed *call, refused []byte) {
+	err := c.awaitRoom(size)
+	if err == nil {
+		owed, err = c.expect(id, size, group)
+	}
+	if errors.Is(err, errIDInUse) {
+		return nil, refusal(nil, jsonrpc.CodeInvalidRequest, err) // the id would name the earlier call
+	} else if err != nil {
+		return nil, refusal(id.Raw(), jsonrpc.CodeInternalError, err)
+	}
+	return owed, nil
 }
 
 // matters lets through the notifications that change something. The SDK would queue a flood of the others without bound.
@@ -195,7 +264,11 @@ func (c *lineConn) matters(notification *jsonrpc.Request) (first bool) {
 			ID jsontext.Value `json:"requestId"`
 		}
 		_ = json.Unmarshal(notification.Params, &params, anyText...) // then it names no request
-		if owed := c.lookup(parseID(params.ID)); owed != nil {
+		id := parseID(params.ID)
+		if owed := c.lookup(id); owed != nil && owed.cancel != nil {
+			c.DropResponse(id)
+			owed.cancel()
+		} else if owed != nil {
 			first, owed.toldOfCancel = !owed.toldOfCancel, true
 		}
 	}

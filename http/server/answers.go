@@ -2,10 +2,13 @@ package server
 
 import (
 	"errors"
+	"io"
 	"net"
 	"os"
 	"sync/atomic"
 	"time"
+
+	"github.com/pluginhost/pluginhost/internal/spin"
 )
 
 const (
@@ -13,13 +16,14 @@ const (
 	writeTimeout = time.Minute
 	// A client that takes nothing for stallTime loses its answer if such answers hold more than stalledBudget together.
 	stallTime     = 500 * time.Millisecond
-	stalledBudget = 32 << 20
+	stalledBudget = 16 << 20
 )
 
 // guardedListener keeps clients that do not read from holding the host's memory, on every route.
 type guardedListener struct {
 	*net.TCPListener
-	stalled atomic.Int64
+	stalled      atomic.Int64
+	lastAnswered atomic.Pointer[guardedConn]
 }
 
 func (l *guardedListener) Accept() (net.Conn, error) {
@@ -27,15 +31,20 @@ func (l *guardedListener) Accept() (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &guardedConn{Conn: conn, stalled: &l.stalled}, nil
+	c := &guardedConn{Conn: conn, listener: l}
+	c.requests = spin.NewReader(conn, func() bool { return c.alone.Swap(false) })
+	return c, nil
 }
 
 // guardedConn hides the TCPConn's ReadFrom, which would write with no deadline.
 type guardedConn struct {
 	net.Conn
-	stalled *atomic.Int64
+	listener *guardedListener
 	// deadline is the one that is set. Setting it for every write would cost more than looking at the clock.
 	deadline time.Time
+	// requests polls for the next request of a client that is alone: one that got the last two answers.
+	requests io.Reader
+	alone    atomic.Bool
 }
 
 // CloseWrite lets net/http end a connection without resetting it.
@@ -44,7 +53,15 @@ func (c *guardedConn) CloseWrite() error { return c.Conn.(*net.TCPConn).CloseWri
 // SetWriteDeadline does nothing, since Write keeps its own and net/http clears it after each request.
 func (c *guardedConn) SetWriteDeadline(time.Time) error { return nil }
 
+func (c *guardedConn) Read(into []byte) (int, error) {
+	if len(into) == 1 {
+		return c.Conn.Read(into) // net/http watches for a hang-up while a handler runs
+	}
+	return c.requests.Read(into)
+}
+
 func (c *guardedConn) Write(data []byte) (written int, err error) {
+	c.alone.Store(c.listener.lastAnswered.Swap(c) == c)
 	began := time.Now()
 	for now, counted := began, false; ; now = time.Now() {
 		if c.deadline.Sub(now) < stallTime/2 {
@@ -55,14 +72,14 @@ func (c *guardedConn) Write(data []byte) (written int, err error) {
 		if written += n; !errors.Is(err, os.ErrDeadlineExceeded) {
 			return written, err
 		}
-		if counted && n == 0 && c.stalled.Load() > stalledBudget || time.Since(began) > writeTimeout {
+		if counted && n == 0 && c.listener.stalled.Load() > stalledBudget || time.Since(began) > writeTimeout {
 			_ = c.Conn.(*net.TCPConn).SetLinger(0) // so that the kernel lets go of its part too
 			return written, err
 		}
 		if !counted {
 			counted = true
-			c.stalled.Add(int64(len(data)))
-			defer c.stalled.Add(-int64(len(data)))
+			c.listener.stalled.Add(int64(len(data)))
+			defer c.listener.stalled.Add(-int64(len(data)))
 		}
 	}
 }

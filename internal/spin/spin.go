@@ -3,9 +3,11 @@
 package spin
 
 import (
+	"io"
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 )
 
@@ -14,6 +16,12 @@ const Window = 150 * time.Microsecond
 
 // Allowed reports whether this process has a core to spare: it can use two, and no CPU quota says less.
 var Allowed = sync.OnceValue(func() bool { return canYield && runtime.GOMAXPROCS(0) > 1 && cpuQuota(cgroupFiles()) >= 2 })
+
+// Source is a file or a connection.
+type Source interface {
+	io.Reader
+	syscall.Conn
+}
 
 // polling counts the goroutines that poll now. A busy process has no use for that, and must not lose its cores to it.
 var polling atomic.Int32

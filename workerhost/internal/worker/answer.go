@@ -142,6 +142,8 @@ func (w *worker) answer(c *call, kind wire.Kind, payload ...[]byte) {
 	if !c.answered {
 		c.answered = true
 		w.link.forget(c)
+		w.argumentGarbage += c.Weight
+		w.sendProgress(c)
 		if c.nextReview != nil {
 			w.realm.Cancel(c.nextReview)
 		}

@@ -33,7 +33,9 @@ type call struct {
 	handle      *goja.Object
 	abortSignal func()
 	// progressDebt is when the reports so far would have been sent, one at each interval.
-	progressDebt time.Time
+	progressDebt  time.Time
+	progress      wire.Progress
+	progressIsNew bool
 	// waitsAt is where its code last set a timer or asked the host.
 	waitsAt    []goja.StackFrame
 	nextReview *realm.Timer
@@ -103,18 +105,30 @@ func (w *worker) reportProgress(c *call, arguments goja.FunctionCall) {
 	if given(1) {
 		report.Total = amount(arguments.Argument(1))
 	}
+	if !c.WantsProgress || c.answered {
+		return
+	}
+	if given(2) {
+		report.Message = arguments.Argument(2).String()
+	}
+	c.progress, c.progressIsNew = report, true
 	now := time.Now()
-	if !c.WantsProgress || c.answered || c.progressDebt.Sub(now) > progressBurst*progressInterval {
+	if c.progressDebt.Sub(now) > progressBurst*progressInterval {
 		return
 	}
 	if c.progressDebt.Before(now) {
 		c.progressDebt = now
 	}
 	c.progressDebt = c.progressDebt.Add(progressInterval)
-	if given(2) {
-		report.Message = plaintext.Cut(arguments.Argument(2).String(), wire.MaxProgressText)
+	w.sendProgress(c)
+}
+
+// sendProgress sends the call's latest report, unless that has been done.
+func (w *worker) sendProgress(c *call) {
+	if c.progressIsNew {
+		c.progress.Message, c.progressIsNew = plaintext.Cut(c.progress.Message, wire.MaxProgressText), false
+		w.link.send(wire.KindProgress, c.id, wire.Encode(c.progress))
 	}
-	w.link.send(wire.KindProgress, c.id, wire.Encode(report))
 }
 
 // noteWait remembers where the running call begins to wait, in case it times out there.

@@ -32,11 +32,13 @@ type worker struct {
 	// allocated is how many bytes had ever been allocated when recycle last looked.
 	allocated uint64
 	// protected runs a Go function as JavaScript would, so that goja recovers from its exceptions.
-	protected  goja.Callable
-	task       func()
-	settled    []settlement
-	result     []byte
-	lossesTold map[lossSite]bool
+	protected goja.Callable
+	task      func()
+	settled   []settlement
+	result    []byte
+	// argumentGarbage is the weight of the calls that this turn has answered.
+	argumentGarbage int64
+	lossesTold      map[lossSite]bool
 	// unhandled has the rejected promises of this turn, each with its place among all rejections.
 	unhandled  map[*goja.Promise]int
 	rejections int

@@ -3,6 +3,8 @@ package worker
 import (
 	"runtime"
 	"time"
+
+	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
 )
 
 const (
@@ -17,6 +19,12 @@ const (
 // recycle collects after a turn that made large buffers, so that the next one reuses their pages.
 // New pages cost 0.5 ms a megabyte, and the collector would wait until the heap had grown fivefold.
 func (w *worker) recycle(turn time.Duration) {
+	// The garbage of heavy arguments must not be there when the plugin next makes one large allocation.
+	dropped := w.argumentGarbage
+	if w.argumentGarbage = 0; dropped > wire.HeapLimit(w.setup.MemoryLimit)/8 {
+		runtime.GC()
+		return
+	}
 	if turn < heavyTurn {
 		return
 	}

@@ -38,7 +38,7 @@ func (w *worker) refuseHeavy(c *call) (refused bool) {
 	if c.Weight <= w.room() {
 		return false
 	}
-	runtime.GC()
+	w.collect()
 	left := w.room()
 	if c.Weight <= left {
 		return false
