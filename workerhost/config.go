@@ -35,6 +35,8 @@ type Config struct {
 	// soon, because that plugin's answers wait for it. At a crash or a fault it
 	// may enable, disable or uninstall the plugin.
 	OnEvent func(Event)
+	// OnProfile, if set, has AI tool calls sampled, one at a time in each worker, and hears of each as it ends. They run more slowly.
+	OnProfile func(Profile)
 }
 
 // Limits apply to each plugin. A zero field takes its default.

@@ -33,6 +33,8 @@ type Options struct {
 	Limits Limits
 	// Manifest stands in for the folder's plugin.json, for a caller that has read it already.
 	Manifest *pluginsdk.Manifest
+	// Inspect fills in Plugin.Inspection. The plugin is then loaded anew, whatever the cache holds.
+	Inspect bool
 	// Verify may refuse the plugin before any of its code runs. It gets the hex
 	// SHA-256 of each file that was compiled, by its path in the folder. For a plugin
 	// that can use Node's fs, it is called again with each file that fs can read.
@@ -56,6 +58,7 @@ type snapshot struct {
 	skipActivate bool
 	readsFiles   bool
 	program      []byte
+	inspection   Inspection
 }
 
 // Install compiles the plugin in a folder and proves that it loads. A fault in
@@ -75,7 +78,9 @@ func (h *Host) Install(ctx context.Context, dir string, options Options) (*Plugi
 	}
 	began, recipe := time.Now(), p.recipe()
 	cached, lastFiles := h.cache.load(p.manifest.ID, p.dir, recipe)
-	p.snapshot = p.ifFilesAreSame(ctx, cached)
+	if !options.Inspect {
+		p.snapshot = p.ifFilesAreSame(ctx, cached)
+	}
 	proven := p.snapshot != nil
 	if !proven {
 		if p.snapshot, err = p.compile(ctx); err != nil {
@@ -89,12 +94,12 @@ func (h *Host) Install(ctx context.Context, dir string, options Options) (*Plugi
 		return nil, err
 	}
 	p.digest = hashOf([]byte(recipe), []byte(p.snapshot.Code))
-	if current := p.record.current.Load(); current != nil && current.digest == p.digest && current.dir == p.dir && current.limits == p.limits && maps.Equal(current.snapshot.Inputs, p.snapshot.Inputs) {
+	if current := p.record.current.Load(); current != nil && !options.Inspect && current.digest == p.digest && current.dir == p.dir && current.limits == p.limits && maps.Equal(current.snapshot.Inputs, p.snapshot.Inputs) {
 		grant()
 		return current, nil
 	}
 	if !proven {
-		if err := p.prove(ctx); err != nil {
+		if err := p.prove(ctx, options.Inspect); err != nil {
 			return nil, err
 		}
 	}
@@ -122,8 +127,14 @@ func (p *Plugin) Inputs() []string { return slices.Sorted(maps.Keys(p.snapshot.I
 // Compile reports whether the plugin in a folder compiles, and runs none of its code.
 // A fault in its files is pluginsdk.Problems.
 func (h *Host) Compile(ctx context.Context, dir string) error {
+	return h.CompileWithin(ctx, dir, Limits{})
+}
+
+// CompileWithin is Compile for a plugin with limits of its own.
+func (h *Host) CompileWithin(ctx context.Context, dir string, limits Limits) error {
 	p, err := h.locate(dir, nil)
 	if err == nil {
+		p.limits = limits.Or(h.limits)
 		_, err = p.compile(ctx)
 	}
 	return err

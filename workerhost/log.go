@@ -28,6 +28,15 @@ type LogEntry struct {
 	Uncaught bool `json:"uncaught,omitzero"`
 }
 
+// Log is a bounded log like a plugin's, for other code that a host runs. The zero value is ready, and safe for concurrent use.
+type Log struct{ ring logRing }
+
+// Add gives an entry its Seq and Time, and keeps it.
+func (l *Log) Add(entry LogEntry) { l.ring.add(entry) }
+
+// Entries returns those that are still kept.
+func (l *Log) Entries() []LogEntry { return l.ring.all() }
+
 type logRing struct {
 	mu      sync.Mutex
 	entries []LogEntry
@@ -75,7 +84,11 @@ func (h *Host) Log(id string) []LogEntry {
 	if r == nil {
 		return nil
 	}
-	r.log.mu.Lock()
-	defer r.log.mu.Unlock()
-	return slices.Clone(r.log.entries)
+	return r.log.all()
+}
+
+func (r *logRing) all() []LogEntry {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clone(r.entries)
 }

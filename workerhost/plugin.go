@@ -156,6 +156,19 @@ func (p *Plugin) SetConfig(ctx context.Context, config json.RawMessage) (*Plugin
 	return next, err
 }
 
+// SetLimits installs the same code with other limits of its own, as SetConfig does. If they are those that it has, p comes back.
+func (p *Plugin) SetLimits(ctx context.Context, limits Limits) (*Plugin, error) {
+	if limits = limits.Or(p.host.limits); limits == p.limits {
+		return p, nil
+	}
+	var next *Plugin
+	err := p.change(func(old *Plugin) (err error) {
+		next, err = old.remake(ctx, func(next *Plugin) { next.limits = limits })
+		return err
+	})
+	return next, err
+}
+
 // remake replaces p with a version of the same code that differs as change says. The caller holds record.changing.
 func (p *Plugin) remake(ctx context.Context, change func(next *Plugin)) (*Plugin, error) {
 	next := &Plugin{
@@ -167,7 +180,7 @@ func (p *Plugin) remake(ctx context.Context, change func(next *Plugin)) (*Plugin
 	if next.onDemand {
 		// Whether activate works may depend on the change.
 		next.snapshot = &snapshot{Inputs: p.snapshot.Inputs, Files: p.snapshot.Files, Code: p.snapshot.Code, program: p.snapshot.program}
-		if err := next.prove(ctx); err != nil {
+		if err := next.prove(ctx, false); err != nil {
 			return nil, err
 		}
 	}

@@ -14,14 +14,16 @@ const (
 )
 
 // prove runs the module's top-level code, and completes the snapshot with what that shows.
-func (p *Plugin) prove(ctx context.Context) error {
+func (p *Plugin) prove(ctx context.Context, inspect bool) error {
 	w := p.newRunner()
 	loaded, err := w.load(ctx)
+	if p.snapshot.Loaded = loaded; err == nil && inspect {
+		err = w.inspect(ctx)
+	}
 	if err != nil {
 		w.stop()
 		return loadProblem(ctx, p.manifest, "loading", err)
 	}
-	p.snapshot.Loaded = loaded
 	if p.onDemand {
 		if err := w.activate(ctx); err != nil {
 			p.snapshot.Warning = "activate failed: " + err.Error()

@@ -165,6 +165,7 @@ func (w *runner) abort(err error) {
 func (w *runner) load(ctx context.Context) (loaded wire.Loaded, err error) {
 	p := w.plugin
 	setup := wire.Setup{PluginID: p.manifest.ID, Capabilities: p.granted, Access: p.accessNames(), Config: p.config, ThrowsAreExpected: p.isTestFile()}
+	setup.Profile = p.host.config.OnProfile != nil
 	s, err := p.host.startSession(setup, p.limits, w)
 	if err != nil {
 		return loaded, err
@@ -222,6 +223,10 @@ func (w *runner) warn(message string) {
 }
 
 func (w *runner) Logged(call *session.Call, log wire.Log) {
+	if log.Profile != nil {
+		w.plugin.host.profiled(log.Profile)
+		return
+	}
 	entry := LogEntry{Level: log.Level, Message: log.Message, Call: log.Call, Uncaught: log.Uncaught}
 	if call != nil {
 		entry.Tool = call.Tool

@@ -22,7 +22,7 @@ type Answer struct {
 	Raw      []byte
 	ExitCode int
 	IsError  bool
-	// Stderr is for the person at a terminal only.
+	// Stderr is for a terminal or a log, and never for a model.
 	Stderr string
 }
 

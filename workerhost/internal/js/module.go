@@ -8,6 +8,7 @@ import (
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/file"
 	"github.com/dop251/goja/parser"
 	"github.com/go-json-experiment/json"
 	"github.com/go-sourcemap/sourcemap"
@@ -29,6 +30,9 @@ type Module struct {
 	realm     *realm.Realm
 	code      string
 	sourceMap []byte
+	// file and origins are set once it is compiled.
+	file    *file.File
+	origins *sourcemap.Consumer
 }
 
 // NewModule takes the code and the source map of a compile.Bundle.
@@ -87,6 +91,7 @@ func (m *Module) compile() (*goja.Program, []goja.Value, error) {
 	}
 	syntax.GuardLazyModules(wrapper, tree.File)
 	tree.File.SetSourceMap(origins)
+	m.file, m.origins = tree.File, origins
 	visitors := []syntax.Visitor{syntax.FinishLowering(wrapper)}
 	if large.Mappings != "" {
 		visitors = append(visitors, syntax.SharePositions(tree.File, large.Mappings))

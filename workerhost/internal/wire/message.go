@@ -26,6 +26,8 @@ type Setup struct {
 
 	// ThrowsAreExpected keeps the exceptions that end calls out of the log, for a test file.
 	ThrowsAreExpected bool
+	// Profile asks for a Log with a Profile at the end of each AI tool call.
+	Profile bool `json:",omitzero"`
 
 	PluginID     string
 	Capabilities []pluginsdk.Capability
@@ -53,6 +55,7 @@ const (
 	OpCompile    Op = iota // Name is the entry; gives a prefixed Compiled, then the program
 	OpLoad                 // takes the program, which is prefixed code and then its source map; gives a Loaded
 	OpSandbox              // needs no program; gives the names of the protections in force
+	OpInspect              // takes the program again, after OpLoad; gives an Inspected
 	OpActivate             //
 	OpDeactivate           //
 	OpTool                 // Name is a key of aiTools
@@ -195,6 +198,8 @@ type Log struct {
 	Call uint32
 	// Uncaught marks the worker's own report of an exception or a rejection that nothing handled.
 	Uncaught bool
+	// Profile, if set, is all that the entry holds.
+	Profile *Profile `json:",omitzero"`
 }
 
 // MaxText bounds, in characters, a log entry and each text of a Failure.

@@ -140,6 +140,9 @@ func (w *worker) fail(c *call, failure wire.Failure) {
 // answer sends a call's one answer, and drops any other.
 func (w *worker) answer(c *call, kind wire.Kind, payload ...[]byte) {
 	if !c.answered {
+		if w.profiling.call == c {
+			w.endProfile()
+		}
 		c.answered = true
 		w.link.forget(c)
 		w.argumentGarbage += c.Weight

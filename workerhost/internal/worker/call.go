@@ -143,6 +143,9 @@ func (w *worker) noteWait() {
 func (w *worker) abandoned(c *call) {
 	if wire.Abort(c.abort.Load()) == wire.TimedOut {
 		w.log.write("warn", joinLines(c.Name+" timed out while it waited on a promise", w.module.DescribeStack(c.waitsAt).Stack))
+		if w.profiling.call == c {
+			w.endProfile()
+		}
 	}
 	if c.abortSignal != nil {
 		w.step(c, c.abortSignal)

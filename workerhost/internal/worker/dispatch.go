@@ -37,6 +37,8 @@ func (w *worker) dispatch(c *call) {
 		w.answer(c, wire.KindResult, wire.Encode(w.sandbox))
 	case wire.OpLoad:
 		w.load(c)
+	case wire.OpInspect:
+		w.inspect(c)
 	case wire.OpActivate:
 		w.activate(c)
 	case wire.OpDeactivate:
@@ -114,6 +116,9 @@ func (w *worker) callContribution(c *call, arguments []goja.Value) {
 	case wire.OpTool:
 		target, owner = w.member("aiTools", c.Name)
 		wanted = "function aiTools.%s"
+		if w.setup.Profile {
+			w.startProfile(c)
+		}
 	case wire.OpCommand:
 		if target, owner = w.handlers[c.Name], goja.Undefined(); target == nil {
 			target, owner = w.member("commands", c.Name)

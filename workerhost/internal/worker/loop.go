@@ -17,12 +17,13 @@ import (
 
 // worker is the state of the event loop, and belongs to its goroutine.
 type worker struct {
-	setup    wire.Setup
-	sandbox  []string
-	link     *link
-	watchdog watchdog
-	log      logBudget
-	requests requests
+	setup     wire.Setup
+	sandbox   []string
+	link      *link
+	watchdog  watchdog
+	log       logBudget
+	requests  requests
+	profiling profiling
 
 	realm   *realm.Realm
 	module  *js.Module
@@ -144,6 +145,7 @@ func (w *worker) dieIfStuck(err error) {
 		where := w.module.DescribeStack(interrupt.Stack()).Stack
 		w.log.send(wire.Log{Level: "error", Message: joinLines("The code was still running at its timeout", where)})
 	}
+	w.endProfile()
 	w.watchdog.die()
 }
 

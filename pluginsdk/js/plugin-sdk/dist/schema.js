@@ -1,0 +1,2 @@
+// The schemas that defineTool takes, and the types of the values that they describe.
+export {};
