@@ -24,6 +24,9 @@ const (
 	Enable      Action = "enable"
 	Disable     Action = "disable"
 	Configure   Action = "configure"
+	Limit       Action = "limit"
+	EnableTool  Action = "enable_tool"
+	DisableTool Action = "disable_tool"
 	Grant       Action = "grant"
 	SetSecret   Action = "set_secret"
 	Revoke      Action = "revoke"
@@ -45,7 +48,7 @@ type Event struct {
 	Kind, Subject string
 	// Interface and Who are those of catalog.Caller. They are empty for what the sidecar does itself.
 	Interface, Who string
-	// Tool is the tool that was approved.
+	// Tool is the tool that was approved, or switched.
 	Tool string
 	// Detail is a version, a signer, a digest or a cause. It must hold no secret.
 	Detail string

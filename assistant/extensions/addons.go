@@ -9,6 +9,7 @@ import (
 	"github.com/pluginhost/pluginhost/assistant/audit"
 	"github.com/pluginhost/pluginhost/assistant/internal/addontools"
 	"github.com/pluginhost/pluginhost/pluginsdk"
+	"github.com/pluginhost/pluginhost/workerhost"
 	"github.com/pluginhost/pluginhost/workerhost/addon"
 )
 
@@ -123,3 +124,6 @@ func addonToolNames(manifest *addon.Manifest) (names []string) {
 	}
 	return names
 }
+
+// AddonLog returns what is kept of what an add-on's tools wrote to standard error, in this process.
+func (m *Manager) AddonLog(name string) []workerhost.LogEntry { return m.addonTools.Log(name) }

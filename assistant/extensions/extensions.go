@@ -40,6 +40,8 @@ type Config struct {
 	Limits        workerhost.Limits
 	TotalMemoryMB int
 	WorkerCommand []string
+	// OnProfile is as in workerhost.Config.
+	OnProfile func(workerhost.Profile)
 	// AddonStartsPerMinute is as in addon.Config.
 	AddonStartsPerMinute int
 	// Logger takes warnings, and what plugins log. The default is slog.Default.
@@ -87,7 +89,7 @@ func New(config Config) (m *Manager, err error) {
 	})
 	host := m.HostConfig()
 	host.Limits, host.TotalMemoryMB, host.WorkerCommand = config.Limits, config.TotalMemoryMB, config.WorkerCommand
-	host.CacheDir, host.OnEvent = filepath.Join(config.StateDir, "cache"), m.onEvent
+	host.CacheDir, host.OnEvent, host.OnProfile = filepath.Join(config.StateDir, "cache"), m.onEvent, config.OnProfile
 	if m.host, err = workerhost.New(host); err != nil {
 		return nil, err
 	}

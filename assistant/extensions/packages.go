@@ -14,6 +14,7 @@ import (
 	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/pluginsdk/keyring"
 	"github.com/pluginhost/pluginhost/pluginsdk/pack"
+	"github.com/pluginhost/pluginhost/workerhost"
 )
 
 // Installed says what InstallPlugin did.
@@ -86,7 +87,11 @@ func (m *Manager) checkUpgrade(ctx context.Context, manifest *pluginsdk.Manifest
 	old, _ := m.files.Manifest(id)
 	neverAdmitted := old != nil && policy.Admit(old) != nil && policy.Admit(manifest) != nil
 	if !slices.Contains(listed, id) || neverAdmitted {
-		return m.host.Compile(ctx, dir)
+		limits, err := m.PluginLimits(id)
+		if err != nil {
+			return err
+		}
+		return m.host.CompileWithin(ctx, dir, workerhost.Limits(limits))
 	}
 	if err := m.loader.TryUpgrade(ctx, dir, manifest); err != nil {
 		return fmt.Errorf("%s is enabled and stays as it is, because the new version would not load: %w", id, err)
@@ -111,7 +116,7 @@ func (m *Manager) unlist(id string) error {
 // forgetPackage drops all that belonged to a package whose folder was deleted. After a crash it is called again.
 func (m *Manager) forgetPackage(id string) error {
 	_, err := m.revoke(Actor{}, id)
-	return cmp.Or(err, m.unlist(id), m.files.RemoveConfig(id), m.storage.Drop(context.Background(), id))
+	return cmp.Or(err, m.unlist(id), m.files.RemoveConfig(id), m.files.RemoveSettings(id), m.storage.Drop(context.Background(), id))
 }
 
 // TrustKey accepts a key as a signer of packages, and as an add-on's partner.

@@ -37,7 +37,12 @@ func (m *Manager) ToolNames() (names []string) {
 	enabled, _ := m.files.Enabled() // a list that cannot be read enables none
 	for _, id := range enabled {
 		if manifest, err := m.files.Manifest(id); err == nil {
-			names = append(names, policy.ToolNames(manifest)...)
+			settings, _ := m.files.Settings(id) // the plugin's status says what is wrong with them
+			for _, tool := range manifest.Contributes.AITools {
+				if !slices.Contains(settings.DisabledTools, tool.ID) {
+					names = append(names, policy.ToolName(id, tool.ID))
+				}
+			}
 		}
 	}
 	chosen, _ := m.addons.Chosen()
@@ -111,7 +116,7 @@ func (m *Manager) ConfigurePlugin(ctx context.Context, by Actor, id string, text
 	return nil
 }
 
-// UninstallPlugin unlists a plugin, and drops its grant, secrets, config and storage. It reports
+// UninstallPlugin unlists a plugin, and drops its grant, secrets, config, settings and storage. It reports
 // whether its folder was deleted: one that was dropped in may be its author's only copy.
 func (m *Manager) UninstallPlugin(ctx context.Context, by Actor, id string) (deleted bool, err error) {
 	m.tidy()
@@ -135,5 +140,5 @@ func (m *Manager) UninstallPlugin(ctx context.Context, by Actor, id string) (del
 	if pluginsdk.CheckID(id) != nil {
 		return false, nil //nolint:nilerr // it was only a wrong line of the list
 	}
-	return deleted, cmp.Or(m.host.Uninstall(ctx, id), m.files.RemoveConfig(id))
+	return deleted, cmp.Or(m.host.Uninstall(ctx, id), m.files.RemoveConfig(id), m.files.RemoveSettings(id))
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/pluginhost/pluginhost/assistant/internal/loader"
+	"github.com/pluginhost/pluginhost/assistant/policy"
 	"github.com/pluginhost/pluginhost/pluginsdk/keyring"
 	"github.com/pluginhost/pluginhost/workerhost"
 )
@@ -66,6 +67,10 @@ type Status struct {
 	Crashes     int         `json:"crashes,omitzero"`
 	Pending     int         `json:"pending,omitzero"`
 
+	// Limits are only those that the plugin has of its own, and DisabledTools are ids from its manifest.
+	Limits        policy.Limits `json:"limits,omitzero"`
+	DisabledTools []string      `json:"disabledTools,omitempty"`
+
 	// These are an add-on's, as in addon.Addon. Environment names the variables that it is given.
 	Description string   `json:"description,omitzero"`
 	Contract    int      `json:"contract,omitzero"`
@@ -103,6 +108,7 @@ func (m *Manager) PluginLog(id string) []workerhost.LogEntry { return m.host.Log
 
 func (m *Manager) pluginStatus(id string, entry loader.Entry) Status {
 	receipt, receiptErr := m.packages.Receipt(id)
+	settings, settingsErr := m.files.Settings(id)
 	var status Status
 	if entry.Plugin != nil {
 		_, unknown := m.host.Sandbox(context.Background()) // after a warm start, no worker has told the host yet
@@ -122,9 +128,12 @@ func (m *Manager) pluginStatus(id string, entry loader.Entry) Status {
 			status.State = NeedsGrant
 		}
 		if !entry.Listed {
-			status.State, entry.Err = Disabled, cmp.Or(receiptErr, manifestErr)
+			status.State, entry.Err = Disabled, cmp.Or(receiptErr, manifestErr, settingsErr)
 		}
 		status.Error = textOf(entry.Err)
+	}
+	if status.Limits, status.DisabledTools = settings.Limits, settings.DisabledTools; entry.Plugin != nil {
+		status.DisabledTools = entry.DisabledTools
 	}
 	if receipt != nil && receipt.Signer != nil {
 		status.Signer, status.SignerKey = receipt.Signer.Name, receipt.Signer.Key

@@ -72,3 +72,7 @@ func refuseAddon(w http.ResponseWriter, r *http.Request, err error) {
 	}
 	writeError(w, r, status, message)
 }
+
+func (s *Server) addonLog(w http.ResponseWriter, r *http.Request, _ string) {
+	writeTagged(w, r, encodeJSON(map[string]any{"lines": s.config.Extensions.AddonLog(pathID(r))}))
+}

@@ -62,10 +62,11 @@ func (s *Server) listTools(w http.ResponseWriter, r *http.Request, _ string) {
 		Owner       string             `json:"owner"`
 		OwnerName   string             `json:"ownerName"`
 		Parameters  jsontext.Value     `json:"parameters"`
+		ID          string             `json:"id,omitzero"`
 	}
 	var tools []tool
 	for _, t := range s.config.Catalog.All() {
-		tools = append(tools, tool{t.Name, t.Description, t.Kind, t.Origin, t.Owner, t.OwnerName, jsontext.Value(t.Parameters)})
+		tools = append(tools, tool{t.Name, t.Description, t.Kind, t.Origin, t.Owner, t.OwnerName, jsontext.Value(t.Parameters), t.WorkerTool})
 	}
 	writeTagged(w, r, encodeJSON(map[string]any{"tools": tools}))
 }

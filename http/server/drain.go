@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,15 +25,24 @@ func (s *Server) drain(web *http.Server, open *connections) {
 	s.draining.Store(true)
 	time.Sleep(s.config.DrainDelay)
 
-	ctx, cancel := context.WithTimeout(context.Background(), s.config.DrainTimeout)
+	timeout := s.drainTimeout()
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	finishHandshakes(ctx, s.listener)
 	_ = s.listener.Close()
 	s.stop()
 	open.awaitQuiet(ctx)
 	if errors.Is(web.Shutdown(ctx), context.DeadlineExceeded) || s.transcripts.Wait(ctx) != nil {
-		s.config.Logger.Warn(fmt.Sprintf("Requests still open after %s were cut off", s.config.DrainTimeout))
+		s.config.Logger.Warn(fmt.Sprintf("Requests still open after %s were cut off", timeout))
 	}
+}
+
+func (s *Server) drainTimeout() time.Duration {
+	longestCall := 30 * time.Second
+	if s.config.Extensions != nil {
+		longestCall = s.config.Extensions.LongestCall()
+	}
+	return cmp.Or(s.config.DrainTimeout, longestCall+5*time.Second)
 }
 
 // lastOnConnection tells the clients of a draining server not to send more.

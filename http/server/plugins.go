@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/pluginhost/pluginhost/assistant/extensions"
+	"github.com/pluginhost/pluginhost/assistant/policy"
 	"github.com/pluginhost/pluginhost/workerhost"
 )
 
@@ -104,11 +105,13 @@ func (s *Server) configurePlugin(w http.ResponseWriter, r *http.Request, by exte
 
 func refuseChange(w http.ResponseWriter, r *http.Request, err error) {
 	switch {
-	case errors.Is(err, extensions.ErrUnknownPlugin):
+	case errors.Is(err, extensions.ErrUnknownPlugin), errors.Is(err, extensions.ErrUnknownTool):
 		writeError(w, r, http.StatusNotFound, err.Error())
 	case errors.Is(err, extensions.ErrRequestChanged):
 		writeError(w, r, http.StatusConflict, err.Error())
 	case errors.Is(err, extensions.ErrBadGrant), errors.Is(err, extensions.ErrBadConfig), errors.Is(err, extensions.ErrConfigBreaks), extensions.IsRefusal(err):
+		writeError(w, r, http.StatusBadRequest, err.Error())
+	case errors.Is(err, policy.ErrBadLimit), errors.Is(err, extensions.ErrLimitsBreak):
 		writeError(w, r, http.StatusBadRequest, err.Error())
 	default:
 		writeError(w, r, http.StatusConflict, "the data directory cannot be changed: "+err.Error())

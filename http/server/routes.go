@@ -59,6 +59,9 @@ func (s *Server) routes() *chi.Mux {
 		r.Put("/api/ai/extensions/plugins/{id}/grant", s.granting(s.grantPlugin))
 		r.Delete("/api/ai/extensions/plugins/{id}/grant", s.granting(s.revokePlugin))
 		r.Put("/api/ai/extensions/plugins/{id}/secrets/{name}", s.granting(s.setSecret))
+		r.Get("/api/ai/extensions/plugins/{id}/limits", s.managing(s.pluginLimits))
+		r.Put("/api/ai/extensions/plugins/{id}/limits", s.managing(s.limitPlugin))
+		r.Put("/api/ai/extensions/plugins/{id}/tools/{tool}", s.managing(s.switchTool))
 		r.Put("/api/ai/extensions/plugins/{id}", s.managing(s.switchPlugin))
 		r.Delete("/api/ai/extensions/plugins/{id}", s.managing(s.uninstallPlugin))
 		r.Get("/api/ai/extensions/plugins/{id}/log", s.forOwner(s.pluginLog))
@@ -66,6 +69,7 @@ func (s *Server) routes() *chi.Mux {
 	if s.config.Extensions != nil {
 		r.Get("/api/ai/extensions/addons", s.forOwner(s.listAddons))
 		r.Get("/api/ai/extensions/addons/{id}", s.managing(s.reviewAddon))
+		r.Get("/api/ai/extensions/addons/{id}/log", s.forOwner(s.addonLog))
 		r.Put("/api/ai/extensions/addons/{id}", s.managing(s.switchAddon))
 	}
 	if plugins := s.config.BrowserPlugins; plugins != nil {

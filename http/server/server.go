@@ -49,7 +49,8 @@ type Config struct {
 	// DrainDelay is how long a stopping server goes on accepting while it
 	// reports that it is not ready, for a load balancer to notice.
 	DrainDelay time.Duration
-	// DrainTimeout bounds the wait for requests under way at a stop. The default is 35 s.
+	// DrainTimeout bounds the wait for requests under way at a stop. The default
+	// is 5 s more than any call of Extensions may take by then, and without those 35 s.
 	DrainTimeout time.Duration
 	// Logger is slog.Default by default.
 	Logger *slog.Logger
@@ -96,7 +97,6 @@ type Server struct {
 // Listen binds the address. Connections wait until Serve is called.
 func Listen(config Config) (*Server, error) {
 	config.Address = cmp.Or(config.Address, DefaultAddress)
-	config.DrainTimeout = cmp.Or(config.DrainTimeout, 35*time.Second)
 	config.Logger = cmp.Or(config.Logger, slog.Default())
 	config.Usage = cmp.Or(config.Usage, new(usage.Meter))
 	sites, err := newSites(config.AllowHosts, config.AllowOrigins)

@@ -23,6 +23,7 @@ type Source struct {
 	addons  *addon.Registry
 	catalog *catalog.Catalog
 	logger  *slog.Logger
+	logs    sync.Map // of *workerhost.Log, by the add-on's name
 
 	mu       sync.Mutex
 	loaded   map[version][]*catalog.Tool
@@ -31,8 +32,8 @@ type Source struct {
 
 type version struct{ dir, digest, runtime string }
 
-// New returns a source with no tools yet. logger, which may be nil, is told
-// once of each reason why a chosen add-on does not run.
+// New returns a source with no tools yet. logger, which may be nil, is told once of each
+// reason why a chosen add-on does not run, and takes what tools write to standard error.
 func New(addons *addon.Registry, tools *catalog.Catalog, logger *slog.Logger) *Source {
 	return &Source{addons: addons, catalog: tools, logger: cmp.Or(logger, slog.New(slog.DiscardHandler))}
 }

@@ -36,10 +36,12 @@ func (s *Source) toolsOf(a *addon.Addon) []*catalog.Tool {
 				if err := gapIn(checker); err != nil {
 					return resultOf(addon.Answer{}, &addon.Refusal{Reason: "invalid_schema", Fix: unusable(tool, err)})
 				}
+				answer, err := s.addons.CallTool(ctx, a, tool, arguments)
+				s.logStderr(a.Name, tool.Name, answer, err)
 				if kind == pluginsdk.Write {
-					return resultOfWrite(s.addons.CallTool(ctx, a, tool, arguments))
+					return resultOfWrite(answer, err)
 				}
-				return resultOf(s.addons.CallTool(ctx, a, tool, arguments))
+				return resultOf(answer, err)
 			},
 		}
 	}

@@ -41,7 +41,7 @@ func (f Files) Folder(id string) string { return filepath.Join(f.Root(), id) }
 func (f Files) Folders() (names []string) {
 	children, _ := os.ReadDir(f.Root())
 	for _, child := range children {
-		if name := child.Name(); isFolderName(name) && name != configDir && f.isFolder(name) {
+		if name := child.Name(); isFolderName(name) && name != configDir && name != settingsDir && f.isFolder(name) {
 			names = append(names, name)
 		}
 	}

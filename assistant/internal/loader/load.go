@@ -1,6 +1,7 @@
 package loader
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -39,6 +40,7 @@ type attempt struct {
 
 func (l *Loader) load(ctx context.Context, e *entry, t *task) {
 	a := &attempt{entry: e, task: t, still: time.Now()}
+	_ = l.switchTools(e) // at once, whatever the load waits for. It reads them again, and fails if they do
 	// An installed package changes in one step, and is checked against its hashes.
 	if receipt, _ := l.packages.Receipt(e.id); t.watched && receipt == nil && isFolderName(e.id) {
 		a.still = watch.AwaitStill(ctx, l.files.Folder(e.id))
@@ -51,6 +53,7 @@ func (l *Loader) load(ctx context.Context, e *entry, t *task) {
 		time.Sleep(retryDelay)
 	} else if err != nil {
 		l.afterFailure(ctx, a, err)
+		l.limitOldVersion(ctx, a)
 	}
 
 	l.mu.Lock()
@@ -105,6 +108,7 @@ func (l *Loader) noteFailure(a *attempt, err error) {
 func (l *Loader) noteVersion(e *entry, plugin *workerhost.Plugin) {
 	replaces := e.plugin != nil
 	if plugin != e.plugin {
+		l.longestToolTimeout = max(l.longestToolTimeout, plugin.Limits().ToolTimeout)
 		tools := Tools(plugin)
 		e.plugin, e.tools, e.warnings = plugin, tools, sync.OnceValue(func() []string { return warningsOf(plugin, tools) })
 		l.report(e.id, e.warnings)
@@ -141,6 +145,9 @@ func (l *Loader) install(ctx context.Context, a *attempt) (*workerhost.Plugin, e
 	l.mu.Unlock()
 
 	l.watchPlugin(a.id)
+	if err := l.switchTools(a.entry); err != nil {
+		return nil, err
+	}
 	manifest, _ := os.Stat(filepath.Join(l.files.Folder(a.id), pluginsdk.ManifestFile))
 	plugin, err := l.installChecked(ctx, a.id, func(options *workerhost.Options, receipt *pack.Receipt) error {
 		l.watchInputs(a, options, receipt != nil)
@@ -226,6 +233,8 @@ func (l *Loader) readOptions(id string, receipt *pack.Receipt) (workerhost.Optio
 }
 
 // optionsFor says what a version is given besides its config, in a load and in a trial alike.
-func (*Loader) optionsFor(manifest *pluginsdk.Manifest) (workerhost.Options, error) {
-	return workerhost.Options{Manifest: manifest, Grant: manifest.Capabilities, OnDemand: true}, policy.Admit(manifest)
+func (l *Loader) optionsFor(manifest *pluginsdk.Manifest) (workerhost.Options, error) {
+	settings, err := l.files.Settings(manifest.ID)
+	options := workerhost.Options{Manifest: manifest, Grant: manifest.Capabilities, OnDemand: true, Limits: workerhost.Limits(settings.Limits)}
+	return options, cmp.Or(policy.Admit(manifest), err)
 }

@@ -69,6 +69,8 @@ type Loader struct {
 	namesPath  string
 	holders    func() map[string]string
 	namesSaved chan struct{}
+
+	longestToolTimeout time.Duration
 }
 
 // New touches no file.
@@ -172,6 +174,8 @@ type Entry struct {
 	Tools  []*catalog.Tool
 	// Warnings, which may take a moment, is set with Plugin.
 	Warnings func() []string
+	// DisabledTools are the ids that are switched off.
+	DisabledTools []string
 	// Err is why the newest files are not served.
 	Err error
 }
@@ -209,14 +213,14 @@ func (e *entry) describe() Entry {
 	if e == nil || !e.listed {
 		return Entry{}
 	}
-	described := Entry{Listed: true, Plugin: e.serving(), Err: cmp.Or(e.err, e.clash)}
+	described := Entry{Listed: true, Plugin: e.serving(), DisabledTools: e.disabledTools, Err: cmp.Or(e.err, e.clash)}
 	if e.plugin == nil && (e.err == nil || !e.task.concluded && !e.task.began.IsZero() && time.Since(e.task.began) > briefLoad) {
 		described.Loading, described.Err = true, nil
 	}
 	if described.Plugin != nil {
 		described.Warnings = e.warnings
 		if e.plugin.State() == workerhost.Enabled {
-			described.Tools = e.tools
+			described.Tools = e.offered()
 		}
 	}
 	return described

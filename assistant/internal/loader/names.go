@@ -50,7 +50,7 @@ func (l *Loader) publish() {
 		}
 		e.clash = clash
 		if plugin := e.serving(); plugin != nil && plugin.State() == workerhost.Enabled {
-			offered = append(offered, e.tools...)
+			offered = append(offered, e.offered()...)
 		}
 		if taken, ok := errors.AsType[*nameTakenError](e.err); ok && e.task.concluded && !l.stillHolds(taken.holder, taken.name) {
 			l.reloadSoon(e)

@@ -40,6 +40,11 @@ type listing struct {
 	forgive  bool
 	manifest fs.FileInfo
 
+	// disabledTools are from the last good reading of its settings. Those may be away for a moment, as any file may.
+	disabledTools     []string
+	hadSettings       bool
+	settingsAwaySince time.Time
+
 	patience time.Duration
 	// awaySince and retries bound the loads that find the files in motion.
 	awaySince time.Time

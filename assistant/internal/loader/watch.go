@@ -44,6 +44,7 @@ func (l *Loader) watchRoot() {
 	l.watcher.Poll(onlyList, l.files.enabledPath())
 	l.watcher.Poll(everything, root)
 	l.watcher.File(everything, filepath.Join(root, configDir))
+	l.watcher.File(everything, filepath.Join(root, settingsDir))
 	l.watcher.File(everything, filepath.Join(root, "..data")) // Kubernetes swaps a volume's files through it
 }
 
@@ -56,6 +57,7 @@ func (l *Loader) watchPlugin(id string) {
 	l.watcher.Source(id, l.files.Folder(id))
 	l.watcher.File(id, filepath.Join(l.files.Folder(id), pluginsdk.ManifestFile))
 	l.watcher.File(id, l.files.configPath(id))
+	l.watcher.File(id, l.files.SettingsPath(id))
 	if old := l.host.Get(id); old != nil {
 		l.watcher.Inputs(id, old.Inputs()...)
 	}

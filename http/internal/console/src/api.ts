@@ -20,6 +20,9 @@ export interface Extension {
   memoryBytes?: number
   crashes?: number
   pending?: number
+  /** Only those that the plugin has of its own. */
+  limits?: Record<string, string | number>
+  disabledTools?: string[]
   /** An add-on's package tells it from another of the same name. */
   package?: string
   dir?: string
@@ -52,6 +55,8 @@ export interface Tool {
   owner: string
   ownerName: string
   parameters: unknown
+  /** Its id in a plugin's manifest. */
+  id?: string
 }
 
 export interface Call {
@@ -192,6 +197,9 @@ export function setEnabled(extension: Extension, enabled: boolean) {
   if (kind === "browser_plugin") return request("POST", `api/plugins/${name}/${enabled ? "enable" : "disable"}`)
   return request("PUT", `api/ai/extensions/${kind}s/${name}`, JSON.stringify({ enabled }))
 }
+
+export const setToolEnabled = (plugin: string, tool: string, enabled: boolean) =>
+  request("PUT", `api/ai/extensions/plugins/${encodeURIComponent(plugin)}/tools/${encodeURIComponent(tool)}`, JSON.stringify({ enabled }))
 
 export const reply = ({ sessionId, requestId }: Question, decision: "once" | "reject") =>
   request("POST", "api/ai/permission/reply", JSON.stringify({ sessionId, requestId, decision }))

@@ -2,11 +2,12 @@
 import { useEffect, useMemo, useState } from "preact/hooks"
 import { identityOf, setEnabled, type Extension, type Kind, type LogLine, type Overview, type Tool } from "./api"
 import { Consent } from "./consent"
-import { clock, count, link, matches, megabytes, shellWord, shortName, summary } from "./format"
+import { clock, count, link, matches, megabytes, shellWord } from "./format"
 import { Access } from "./grant"
 import { messageOf, usePoll } from "./hooks"
 import { reveal } from "./json"
 import { useKept } from "./kept"
+import { OwnTools } from "./owntools"
 import { Badge, Choice, Empty, Figure, Filter, Notice, Tail, Toast, type Tone } from "./parts"
 import { Split } from "./split"
 
@@ -136,7 +137,7 @@ export function ExtensionsPage({ overview, tools, chosen, reachable, refresh }: 
     <>
       <Split list={list} chosen={current && keyOf(current)} home={link("plugins")}>
         {current
-          ? <Detail extension={current} toggle={switchOf(current)} retry={() => turnOn(current)} tools={tools.filter((tool) => current.tools > 0 && tool.origin === current.kind && tool.owner === current.id)} />
+          ? <Detail extension={current} toggle={switchOf(current)} retry={() => turnOn(current)} refresh={refresh} tools={tools.filter((tool) => current.tools > 0 && tool.origin === current.kind && tool.owner === current.id)} />
           : <Totals overview={overview} tools={tools} />}
       </Split>
       {failure && <Toast onDismiss={() => setFailure(undefined)}>{reveal(failure.text)}</Toast>}
@@ -194,7 +195,7 @@ function Totals({ overview: { extensions, problems }, tools }: { overview: Overv
   )
 }
 
-function Detail({ extension, tools, toggle, retry }: { extension: Extension; tools: Tool[]; toggle: preact.ComponentChild; retry: () => void }) {
+function Detail({ extension, tools, toggle, retry, refresh }: { extension: Extension; tools: Tool[]; toggle: preact.ComponentChild; retry: () => void; refresh: Props["refresh"] }) {
   const { kind, id, name, version, enabled, state, dir, error, warnings, sandbox, running, memoryBytes, crashes = 0, pending = 0 } = extension
   const { tone, label } = statusOf(extension)
   return (
@@ -228,30 +229,20 @@ function Detail({ extension, tools, toggle, retry }: { extension: Extension; too
           {sandbox && <Figure label="Sandbox">{sandbox}</Figure>}
         </dl>
       )}
-      {kind !== "browser_plugin" && <h2>Tools</h2>}
-      {kind !== "browser_plugin" && tools.length === 0 && <p class="muted">{!enabled ? "Switch it on to offer its tools." : state === "enabled" ? "It declares none." : "None is offered while it does not run."}</p>}
-      <ul class="cards">
-        {tools.map((tool) => (
-          <li>
-            <a href={link("tools", tool.name)}>
-              <span class="title"><strong class="mono">{shortName(tool)}</strong>{tool.kind === "write" && <Badge tone="warn">write</Badge>}</span>
-              <span class="sub">{summary(tool)}</span>
-            </a>
-          </li>
-        ))}
-      </ul>
-      {kind === "plugin" && enabled && <Log id={id} />}
+      {extension.limits && <p class="muted">Its own limits: {Object.entries(extension.limits).map((limit) => limit.join(" ")).join(", ")}.</p>}
+      {kind !== "browser_plugin" && <OwnTools key={id} extension={extension} tools={tools} refresh={refresh} />}
+      {kind !== "browser_plugin" && enabled && <Log kind={kind} id={id} />}
     </>
   )
 }
 
-function Log({ id }: { id: string }) {
-  const lines = usePoll<{ lines: LogLine[] }>(`api/ai/extensions/plugins/${encodeURIComponent(id)}/log`, 750).data?.lines
+function Log({ kind, id }: { kind: Kind; id: string }) {
+  const lines = usePoll<{ lines: LogLine[] }>(`api/ai/extensions/${kind}s/${encodeURIComponent(id)}/log`, 750).data?.lines
   return (
     <>
       <h2>Log</h2>
-      <Tail class="log" aria-label="The plugin's log">
-        {lines?.length === 0 && <p class="muted">What the plugin writes with console.log appears here as it happens.</p>}
+      <Tail class="log" aria-label={kind === "addon" ? "The add-on's log" : "The plugin's log"}>
+        {lines?.length === 0 && <p class="muted">{kind === "addon" ? "What its tools write to standard error appears here after each call." : "What the plugin writes with console.log appears here as it happens."}</p>}
         {lines?.map(({ seq, time, level, message }) => <div key={seq} class={level}><time>{clock(time)}</time><b>{level}</b><span>{reveal(message)}</span></div>)}
       </Tail>
     </>
