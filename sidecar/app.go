@@ -28,6 +28,7 @@ type app struct {
 	logFormat, logLevel string
 	limits              workerhost.Limits
 	totalMemoryMB       int
+	profile             bool
 
 	// prepare sets these before any command runs. None of them has touched a file.
 	log        *slog.Logger
@@ -80,9 +81,13 @@ func (a *app) prepare(command *cobra.Command) (err error) {
 	if err := a.checkLimits(); err != nil {
 		return err
 	}
+	var onProfile func(workerhost.Profile)
+	if a.profile {
+		onProfile = a.printProfile
+	}
 	a.extensions, err = extensions.New(extensions.Config{
 		DataDir: a.dataDir, StateDir: a.stateDir, Catalog: a.catalog, Audit: a.audit, Logger: a.log, Version: version(),
-		Limits: a.limits, TotalMemoryMB: a.totalMemoryMB,
+		Limits: a.limits, TotalMemoryMB: a.totalMemoryMB, OnProfile: onProfile,
 	})
 	if err != nil {
 		return err

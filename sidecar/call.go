@@ -31,6 +31,7 @@ func callCommand(a *app) *cobra.Command {
 	}
 	command.Flags().BoolVar(&options.approved, "yes", false, "approve this call of a write tool")
 	command.Flags().StringVar(&options.out, "out", "", "save the result's images and files in `DIR`")
+	command.Flags().BoolVar(&a.profile, "profile", false, "print the plugin's functions that took the time")
 	_ = command.MarkFlagDirname("out") // the flag exists
 	return a.withLimits(command)
 }
@@ -48,6 +49,9 @@ func (a *app) call(ctx context.Context, name string, input []byte, options callO
 	}
 	if err := a.extensions.LoadTool(ctx, name); err != nil {
 		return err
+	}
+	if tool := a.catalog.Lookup(name); a.profile && tool != nil && tool.Worker == nil {
+		return refusal(errors.New("--profile is for a plugin's tools: an add-on runs in an interpreter of its own"))
 	}
 	var rejection error
 	wrote := false
@@ -100,6 +104,9 @@ func keepAttachments(items []content.Item, out string, wrote bool) (err error) {
 }
 
 func (a *app) hintFor(unknownTool string, caller catalog.Caller) string {
+	if id, tool, disabled := a.extensions.DisabledTool(unknownTool); disabled {
+		return fmt.Sprintf(`it is disabled, until you run "sidecar plugin enable %s --tool %s"`, id, tool)
+	}
 	tools, _ := a.catalog.List(caller)
 	names := make([]string, len(tools))
 	for i, tool := range tools {

@@ -18,12 +18,14 @@ import (
 func pluginCommand(a *app) *cobra.Command {
 	return group("plugin", "Write, install and manage worker plugins",
 		pluginNewCommand(),
+		pluginSyncCommand(a),
 		pluginCheckCommand(a),
 		pluginTestCommand(a),
 		pluginDevCommand(a),
 		pluginListCommand(a),
-		pluginEnableCommand(a),
-		pluginDisableCommand(a),
+		a.withToolSwitch(pluginEnableCommand(a), true),
+		a.withToolSwitch(pluginDisableCommand(a), false),
+		pluginLimitsCommand(a),
 		pluginGrantCommand(a),
 		pluginSecretCommand(a),
 		pluginRevokeCommand(a),
@@ -97,6 +99,12 @@ func noteOn(plugin extensions.Status) string {
 	if !plugin.Enabled {
 		notes = append(notes, "not listed in enabled.json")
 	}
+	if plugin.DisabledTools != nil {
+		notes = append(notes, "disabled tools: "+strings.Join(plugin.DisabledTools, ", "))
+	}
+	if own := plugin.Limits.String(); own != "" {
+		notes = append(notes, "own limits: "+own)
+	}
 	if plugin.Error != "" {
 		notes = append(notes, plugin.Error)
 	}
@@ -110,7 +118,7 @@ func (a *app) onePlugin(use, summary string, run func(ctx context.Context, id st
 		ValidArgsFunction: a.completeFirst(a.pluginIDs),
 		RunE: func(command *cobra.Command, arguments []string) error {
 			err := run(command.Context(), arguments[0], arguments[1:])
-			if errors.Is(err, extensions.ErrUnknownPlugin) || errors.Is(err, extensions.ErrBadConfig) || errors.Is(err, extensions.ErrConfigBreaks) || errors.Is(err, extensions.ErrBadGrant) {
+			if errors.Is(err, extensions.ErrUnknownPlugin) || errors.Is(err, extensions.ErrBadConfig) || errors.Is(err, extensions.ErrConfigBreaks) || errors.Is(err, extensions.ErrBadGrant) || isBadSetting(err) {
 				return refusal(err)
 			}
 			return err

@@ -38,7 +38,7 @@ func pluginNewCommand() *cobra.Command {
 }
 
 func (a *app) project(dir string) *author.Project {
-	return &author.Project{Dir: dir, Out: os.Stdout, Logger: a.log, Limits: a.limits, Config: a.extensions.PluginConfig, Grants: a.extensions}
+	return &author.Project{Dir: dir, Out: os.Stdout, Logger: a.log, Limits: a.limits, Config: a.extensions.PluginConfig, Manager: a.extensions}
 }
 
 // onFolder is a command whose one argument is a plugin's folder.
@@ -53,6 +53,16 @@ func (a *app) onFolder(use, summary string, run func(context.Context, *author.Pr
 			}
 			return run(command.Context(), a.project(dir))
 		},
+	})
+}
+
+func pluginSyncCommand(a *app) *cobra.Command {
+	return a.onFolder("sync DIR", "Write the tools that defineTool made into plugin.json", func(ctx context.Context, project *author.Project) error {
+		synced, err := project.Sync(ctx)
+		if err == nil && !synced {
+			return errReported
+		}
+		return err
 	})
 }
 
@@ -93,7 +103,7 @@ func pluginTestCommand(a *app) *cobra.Command {
 func pluginDevCommand(a *app) *cobra.Command {
 	var config server.Config
 	var openModel func() (*model.Client, error)
-	command := a.onFolder("dev DIR", "Check and test a plugin on every save, and serve it with its log", func(ctx context.Context, project *author.Project) error {
+	command := a.onFolder("dev DIR", "Sync, check and test a plugin on every save, and serve it with its log", func(ctx context.Context, project *author.Project) error {
 		if _, err := pluginsdk.ReadManifest(project.Dir); errors.Is(err, fs.ErrNotExist) {
 			return err
 		}

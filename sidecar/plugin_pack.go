@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -10,6 +11,7 @@ import (
 	"github.com/pluginhost/pluginhost/pluginsdk/keyring"
 	"github.com/pluginhost/pluginhost/pluginsdk/pack"
 	"github.com/pluginhost/pluginhost/sidecar/internal/author"
+	"github.com/pluginhost/pluginhost/workerhost"
 )
 
 func pluginPackCommand(a *app) *cobra.Command {
@@ -30,7 +32,13 @@ func (a *app) pack(ctx context.Context, dir, out string) error {
 	if err != nil {
 		return refusal(fmt.Errorf("%s was not packed: %w", dir, err))
 	}
-	if err := author.TryLoading(ctx, p, a.limits); err != nil {
+	own, err := a.extensions.PluginLimits(p.Manifest.ID)
+	if err != nil {
+		return err
+	}
+	if err := author.TryLoading(ctx, p, workerhost.Limits(own).Or(a.limits)); errors.Is(err, author.ErrNotSynced) {
+		return refusal(fmt.Errorf(`%s was not packed, because %w: run "sidecar plugin sync %[1]s"`, dir, err))
+	} else if err != nil {
 		return refusal(fmt.Errorf("%s was not packed, because its files, without the hidden ones, do not load: %w", dir, err))
 	}
 	key, err := keyring.Open(a.stateDir).Own()

@@ -65,11 +65,18 @@ func run(ctx context.Context, arguments []string) int {
 	return exit.status
 }
 
+const noVariable = "no variable"
+
+// withoutVariable is for a flag that names what to change, which a variable that was set for serving must not do.
+func withoutVariable(flags *pflag.FlagSet, name string) {
+	_ = flags.SetAnnotation(name, noVariable, []string{""}) // the flag exists
+}
+
 // readVariables gives each flag that was not set the value of its SIDECAR_ variable.
 func readVariables(flags *pflag.FlagSet) (err error) {
 	flags.VisitAll(func(flag *pflag.Flag) {
 		name := "SIDECAR_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
-		if value := os.Getenv(name); value != "" && !flag.Changed && flag.Name != "help" && flag.Name != "version" {
+		if value := os.Getenv(name); value != "" && !flag.Changed && flag.Name != "help" && flag.Name != "version" && flag.Annotations[noVariable] == nil {
 			if bad := flags.Set(flag.Name, value); bad != nil {
 				err = errors.Join(err, fmt.Errorf("%s: %w", name, bad))
 			}

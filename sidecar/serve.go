@@ -9,7 +9,6 @@ import (
 	"os/signal"
 	"sync"
 	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -18,7 +17,6 @@ import (
 	"github.com/pluginhost/pluginhost/http/browserplugin"
 	"github.com/pluginhost/pluginhost/http/server"
 	"github.com/pluginhost/pluginhost/http/token"
-	"github.com/pluginhost/pluginhost/workerhost/addon"
 )
 
 func serveCommand(a *app) *cobra.Command {
@@ -86,9 +84,6 @@ func (a *app) serve(ctx context.Context, config server.Config, watch bool) error
 	load := a.extensions.Load
 	if watch {
 		load = a.extensions.LoadAndWatch
-	}
-	if config.DrainTimeout == 0 {
-		config.DrainTimeout = max(a.limits.WithDefaults().ToolTimeout, addon.MaxDeadline) + 5*time.Second
 	}
 	loaded := make(chan struct{})
 	config.Loaded = loaded

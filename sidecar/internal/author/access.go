@@ -51,10 +51,10 @@ func (c *checker) checkStorage() {
 // withGrant loads a plugin that has passed its check again, with its real grant, which it follows until the
 // host is closed. The caller closes the host even after an error, for which extensions.IsNeed may hold.
 func (d *devLoop) withGrant(ctx context.Context, manifest *pluginsdk.Manifest) (host *scratchHost, plugin *workerhost.Plugin, err error) {
-	loan := d.Grants.Lend(d.Dir, manifest)
+	loan := d.Manager.Lend(d.Dir, manifest)
 	access, err := loan.Access()
 	if err == nil {
-		host, plugin, err = d.install(ctx, d.Grants.HostConfig(), workerhost.Options{Manifest: manifest, Access: access})
+		host, plugin, err = d.install(ctx, d.Manager.HostConfig(), workerhost.Options{Manifest: manifest, Access: access})
 	}
 	if err == nil {
 		if d.Listener != nil {
@@ -81,7 +81,7 @@ func (d *devLoop) withGrant(ctx context.Context, manifest *pluginsdk.Manifest) (
 // offer serves a version that has passed its check, unless it needs a grant. c is left with the host that is no longer needed.
 func (d *devLoop) offer(ctx, lifetime context.Context, c *checker) (lines []string) {
 	var err error
-	if !c.Manifest.Access.IsZero() && d.Grants != nil {
+	if !c.Manifest.Access.IsZero() && d.Manager != nil {
 		c.host.close(lifetime)
 		c.host, c.plugin, err = d.withGrant(ctx, c.Manifest)
 	}

@@ -158,6 +158,22 @@ func TestDevFollowsSaves(t *testing.T) {
 	s.await(t, "1 passed, 1 failed")
 }
 
+func TestDevSyncsEachSaveOnce(t *testing.T) {
+	s := startDev(t)
+	s.edit("index.ts", "default: 75", "default: 50")
+	s.await(t, "sync  plugin.json: updated tap_drill")
+	s.await(t, "1 passed, 1 failed")
+	s.expectDrill("7.19")
+
+	// A definition that is never the same twice is reported, and not written again and again.
+	s.edit("index.ts", `thread.",`, `thread." + Math.random(),`)
+	s.await(t, "sync  plugin.json: updated tap_drill")
+	s.await(t, "description: differs from the definition")
+	s.edit("index.ts", ` + Math.random()`, "")
+	s.await(t, "sync  plugin.json: updated tap_drill")
+	s.await(t, "1 passed, 1 failed")
+}
+
 // BenchmarkDevSave runs from a save to the last test's outcome.
 func BenchmarkDevSave(b *testing.B) {
 	s := startDev(b)

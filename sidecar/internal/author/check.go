@@ -40,6 +40,9 @@ func (p *Project) Check(ctx context.Context) (*Report, error) {
 	return c.report(), ctx.Err()
 }
 
+// unnamed stands in for an id that the manifest gets wrong, so that the code can still be loaded.
+const unnamed = "unnamed.plugin"
+
 // checker holds a plugin that is still running, if it loaded.
 type checker struct {
 	*pluginsdk.Inspection
@@ -164,13 +167,15 @@ func (c *checker) addFaults(field string, compiled *schema.Schema) {
 
 func (c *checker) checkCode(ctx context.Context) {
 	manifest := *c.Manifest
-	manifest.ID = cmp.Or(manifest.ID, "unnamed.plugin")
+	manifest.ID = cmp.Or(manifest.ID, unnamed)
 	var err error
-	if c.host, c.plugin, err = c.project.install(ctx, workerhost.Config{}, workerhost.Options{Manifest: &manifest}); err != nil {
+	if c.host, c.plugin, err = c.project.install(ctx, workerhost.Config{}, workerhost.Options{Manifest: &manifest, Inspect: true}); err != nil {
 		c.addError(err)
 		c.suggestEntry()
 		return
 	}
+	c.Problems = append(c.Problems, c.project.staleDeclarations(c.Inspection, c.plugin)...)
+	c.Warnings = append(c.Warnings, c.plugin.Inspection().MissingGlobals...)
 	// With a capability misspelt, activate would only fail for want of it.
 	activated := !slices.ContainsFunc(c.Problems, func(p pluginsdk.Problem) bool { return within(p.Field, "capabilities") })
 	if activated {

@@ -11,7 +11,7 @@ import (
 	"github.com/pluginhost/pluginhost/workerhost"
 )
 
-// Dev checks and tests the plugin now and after every save, and offers
+// Dev syncs, checks and tests the plugin now and after every save, and offers
 // the last version that passed its check. It blocks until ctx ends.
 func (p *Project) Dev(ctx context.Context, preview *extensions.Preview) {
 	d := &devLoop{Project: p, preview: preview}
@@ -65,6 +65,7 @@ type devLoop struct {
 	retiring sync.WaitGroup
 	// changed starts another round.
 	changed func(what string)
+	last    lastSync
 }
 
 // round reports whether the plugin passed its check.
@@ -77,8 +78,8 @@ func (d *devLoop) round(ctx, lifetime context.Context) (passed bool) {
 	}
 	// The host that is not kept finishes its calls in the background.
 	defer func() { d.retiring.Go(func() { c.host.close(lifetime) }) }()
-	if ctx.Err() != nil {
-		return false
+	if ctx.Err() != nil || d.sync(c) {
+		return false // a sync is a save, which begins the next round
 	}
 	var outcome []string
 	var keepsServing bool

@@ -28,12 +28,22 @@ type Project struct {
 	Config        func(pluginID string) (json.RawMessage, error)
 	Limits        workerhost.Limits
 	WorkerCommand []string
-	// Grants, if set, gives Dev and Run the real grant. Listener is where Dev's tools are served, which they must not reach.
-	Grants   *extensions.Manager
+	// Manager, if set, gives the plugin its own limits, and Dev and Run the real grant. Listener is where Dev's tools are served, which they must not reach.
+	Manager  *extensions.Manager
 	Listener net.Addr
 
 	// watcher is set by Dev.
 	watcher *watch.Watcher
+}
+
+// limitsOf puts a plugin's own limits before the project's.
+func (p *Project) limitsOf(id string) (workerhost.Limits, error) {
+	if p.Manager == nil {
+		return p.Limits, nil
+	}
+	p.watcher.Poll(p.Dir, p.Manager.SettingsFile(id))
+	own, err := p.Manager.PluginLimits(id)
+	return workerhost.Limits(own).Or(p.Limits), err
 }
 
 // walk visits the author's own files and folders: not the hidden ones, nor what is inside node_modules.

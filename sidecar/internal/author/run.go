@@ -64,9 +64,9 @@ func (p *Project) Run(ctx context.Context, job Job) ([]byte, error) {
 		return nil, err
 	}
 	options := workerhost.Options{Manifest: manifest, Grant: job.Grant}
-	if p.Grants != nil {
+	if p.Manager != nil {
 		// A job is no tool call, so it can use only the origins' text. Without a grant, stand-ins do for that.
-		options.Access, _ = p.Grants.Lend(p.Dir, manifest).Access()
+		options.Access, _ = p.Manager.Lend(p.Dir, manifest).Access()
 	}
 	lent := workerhost.Config{Drawing: r.drawing, Toolpaths: r.program, Storage: job.Storage}
 	host, plugin, err := p.install(ctx, lent, options)

@@ -20,14 +20,16 @@ type scratchHost struct {
 	storageDir string
 	// stopFollowing is set while the host is kept to a real grant.
 	stopFollowing func()
+	// inputs has the hash of each file that was compiled.
+	inputs map[string]string
 }
 
 // newHost fills in what config lacks: the project's limits, an empty drawing, and empty storage if it is needed.
 func (p *Project) newHost(logName string, config workerhost.Config, needsStorage bool) (h *scratchHost, err error) {
 	h = &scratchHost{}
 	config.Limits, config.WorkerCommand = cmp.Or(config.Limits, p.Limits), p.WorkerCommand
-	if p.Grants != nil {
-		config.PrivateDirs = p.Grants.HostConfig().PrivateDirs
+	if p.Manager != nil {
+		config.PrivateDirs = p.Manager.HostConfig().PrivateDirs
 	}
 	if config.Drawing == nil {
 		config.Drawing, config.Toolpaths = pluginsdk.EmptyDrawing("drawing", "Untitled"), &pluginsdk.Program{}
@@ -70,6 +72,9 @@ func (p *Project) install(ctx context.Context, config workerhost.Config, options
 	if options.Access.Hosts == nil {
 		options.Access, config.Network.Answer = policy.StandIns(options.Manifest.Access), offline{}
 	}
+	if options.Limits, err = p.limitsOf(id); err != nil {
+		return nil, nil, err
+	}
 	if p.Config != nil {
 		if options.Config, err = p.Config(id); err != nil {
 			return nil, nil, err
@@ -80,6 +85,7 @@ func (p *Project) install(ctx context.Context, config workerhost.Config, options
 		if compiled { // a second call has all the files that it can read through fs
 			p.watcher.AnyFile(p.Dir)
 		} else {
+			host.inputs = maps.Clone(inputs)
 			p.watcher.Inputs(p.Dir, slices.Collect(maps.Keys(inputs))...)
 		}
 		compiled = true

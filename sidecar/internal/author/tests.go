@@ -67,9 +67,11 @@ type testRun struct {
 }
 
 func (r *testRun) file(ctx context.Context, name string) error {
-	// Driving the tests takes calls, and those are not the plugin's.
-	limits := r.Limits
-	limits.CallsPerMinute = math.MaxInt32
+	limits, err := r.limitsOf(r.manifest.ID)
+	if err != nil {
+		return err
+	}
+	limits.CallsPerMinute = math.MaxInt32 // driving the tests takes calls, and those are not the plugin's
 	access, folders, err := testAccess(r.manifest.Access)
 	defer os.RemoveAll(folders)
 	if err != nil {
