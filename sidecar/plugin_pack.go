@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pluginhost/pluginhost/internal/jsonfile"
+	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/pluginsdk/keyring"
 	"github.com/pluginhost/pluginhost/pluginsdk/pack"
 	"github.com/pluginhost/pluginhost/sidecar/internal/author"
@@ -28,18 +30,23 @@ func pluginPackCommand(a *app) *cobra.Command {
 }
 
 func (a *app) pack(ctx context.Context, dir, out string) error {
-	p, err := pack.ReadFolder(dir, out, a.dataDir, a.stateDir)
+	manifest, err := pluginsdk.ReadManifest(dir)
 	if err != nil {
 		return refusal(fmt.Errorf("%s was not packed: %w", dir, err))
 	}
-	own, err := a.extensions.PluginLimits(p.Manifest.ID)
+	own, err := a.extensions.PluginLimits(manifest.ID)
 	if err != nil {
 		return err
 	}
-	if err := author.TryLoading(ctx, p, workerhost.Limits(own).Or(a.limits)); errors.Is(err, author.ErrNotSynced) {
+	limits := workerhost.Limits(own).Or(a.limits)
+	p, err := pack.ReadNeeded(dir, func() ([]string, error) { return author.Sources(ctx, dir, limits) }, out, a.dataDir, a.stateDir)
+	if err != nil {
+		return refusal(fmt.Errorf("%s was not packed: %w", dir, err))
+	}
+	if err := author.TryLoading(ctx, p, limits); errors.Is(err, author.ErrNotSynced) {
 		return refusal(fmt.Errorf(`%s was not packed, because %w: run "sidecar plugin sync %[1]s"`, dir, err))
 	} else if err != nil {
-		return refusal(fmt.Errorf("%s was not packed, because its files, without the hidden ones, do not load: %w", dir, err))
+		return refusal(fmt.Errorf("%s was not packed, because its files, without the hidden ones, do not load: %w", dir, pack.WithWorkspaceAdvice(dir, err)))
 	}
 	key, err := keyring.Open(a.stateDir).Own()
 	if err != nil {
@@ -53,6 +60,9 @@ func (a *app) pack(ctx context.Context, dir, out string) error {
 		return err
 	}
 	say("Packed %s %s into %s, with the digest %s.", p.Manifest.ID, p.Manifest.Version, out, p.Digest)
+	if len(p.LeftOut) > 0 {
+		say("Left out these devDependencies, which it does not use: %s.", strings.Join(p.LeftOut, ", "))
+	}
 	say(`Whoever installs it must first run "sidecar key trust NAME %s".`, keyring.Public(key))
 	return nil
 }

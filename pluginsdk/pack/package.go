@@ -7,11 +7,7 @@ import (
 	"crypto/ed25519"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path"
-	"slices"
-	"strings"
 
 	"github.com/pluginhost/pluginhost/internal/archive"
 	"github.com/pluginhost/pluginhost/internal/jsonfile"
@@ -34,37 +30,10 @@ type Package struct {
 	Digest string
 	// Signer is nil for a folder.
 	Signer *Signer
+	// LeftOut names the devDependencies of a folder that are not among the files.
+	LeftOut []string
 
 	files *archive.Tree
-}
-
-// ReadFolder reads a plugin's folder. It leaves out hidden files and folders
-// (.git, .env), ZIP files, an old signature, and the paths in exclude.
-func ReadFolder(dir string, exclude ...string) (*Package, error) {
-	// A wrong folder may be huge, so find out before walking it.
-	if _, err := pluginsdk.ReadManifest(dir); err != nil {
-		return nil, err
-	}
-	var excluded []fs.FileInfo
-	for _, one := range exclude {
-		if info, err := os.Stat(one); err == nil {
-			excluded = append(excluded, info)
-		}
-	}
-	isExcluded := func(info fs.FileInfo) bool {
-		return slices.ContainsFunc(excluded, func(other fs.FileInfo) bool { return os.SameFile(info, other) })
-	}
-	if info, err := os.Stat(dir); err == nil && isExcluded(info) {
-		return nil, fmt.Errorf("%s is also the sidecar's own directory, or the output: give the plugin a folder of its own", dir)
-	}
-	files, err := archive.ReadDir(dir, func(name string, info fs.FileInfo) bool {
-		return strings.HasPrefix(info.Name(), ".") || name == signatureFile ||
-			!info.IsDir() && strings.EqualFold(path.Ext(name), ".zip") || isExcluded(info)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return newPackage(files, nil)
 }
 
 // ReadArchive reads a package, and accepts it only with a valid signature from a key that ring trusts.
