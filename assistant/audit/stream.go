@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/pluginhost/pluginhost/internal/inuse"
 	"github.com/pluginhost/pluginhost/internal/jsonfile"
 )
 
@@ -64,7 +65,7 @@ func (s *stream) append(lines []byte) error {
 
 func (s *stream) rotate() error {
 	for age := olderFiles; age > 0; age-- {
-		if err := os.Rename(s.path(age-1), s.path(age)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := inuse.Rename(s.path(age-1), s.path(age)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}

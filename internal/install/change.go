@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/pluginhost/pluginhost/internal/inuse"
 	"github.com/pluginhost/pluginhost/internal/jsonfile"
 )
 
@@ -93,11 +94,11 @@ func (tx Tx[R]) Put(id string, record R, fill func(dir string) error) (err error
 			return err
 		}
 		// Where folders cannot be exchanged, the id is absent until the next rename, or until settle undoes this one.
-		if err := os.Rename(tx.Dir(id), tx.work(id, parked)); err != nil {
+		if err := inuse.Rename(tx.Dir(id), tx.work(id, parked)); err != nil {
 			return err
 		}
 	}
-	return os.Rename(stage, tx.Dir(id))
+	return inuse.Rename(stage, tx.Dir(id))
 }
 
 // Save replaces the record of an installed folder.
@@ -123,7 +124,7 @@ func (tx Tx[R]) Remove(id string) (deleted bool, err error) {
 	if err := os.MkdirAll(tx.work(id, ""), 0o755); err != nil {
 		return false, err
 	}
-	err = os.Rename(tx.Dir(id), tx.work(id, removed))
+	err = inuse.Rename(tx.Dir(id), tx.work(id, removed))
 	return err == nil, errors.Join(err, tx.settle(id))
 }
 
@@ -133,7 +134,7 @@ func (tx Tx[R]) work(id, name string) string { return filepath.Join(tx.workRoot(
 // in a crash. It may itself be interrupted and run again.
 func (tx Tx[R]) settle(id string) error {
 	if !exists(tx.Dir(id)) && exists(tx.work(id, parked)) && exists(tx.work(id, staged)) {
-		if err := os.Rename(tx.work(id, parked), tx.Dir(id)); err != nil {
+		if err := inuse.Rename(tx.work(id, parked), tx.Dir(id)); err != nil {
 			return err
 		}
 	}
@@ -170,7 +171,7 @@ func (tx Tx[R]) writeLedger(id string, records map[string]R) error {
 	if err := jsonfile.WriteFile(draft, data, 0o644); err != nil {
 		return err
 	}
-	if err := os.Rename(draft, tx.ledgerPath(id)); err != nil {
+	if err := inuse.Rename(draft, tx.ledgerPath(id)); err != nil {
 		return err
 	}
 	flushDir(filepath.Dir(tx.ledgerPath(id)))

@@ -14,6 +14,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/pluginhost/pluginhost/internal/inuse"
 )
 
 // MaxSize bounds the files that Load and Update read.
@@ -46,7 +48,11 @@ func ReadFile(path string, limit int64) ([]byte, error) {
 	if info.Size() > limit {
 		return nil, errOverLimit(path, limit)
 	}
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // the flag saves os four system calls
+	var file *os.File
+	err = inuse.Retry(func() (err error) {
+		file, err = os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // the flag saves os four system calls
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}

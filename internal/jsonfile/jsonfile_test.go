@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 )
 
 func TestDecode(t *testing.T) {
@@ -87,5 +88,25 @@ func TestALaterVersionIsRefusedWhateverItsShape(t *testing.T) {
 			want != "" && (err == nil || !strings.HasPrefix(err.Error(), path) || !strings.HasSuffix(err.Error(), want) || string(after) != content) {
 			t.Errorf("%s gave %v, and became %s", content, err, after)
 		}
+	}
+}
+
+// Windows does not replace a file that is open.
+func TestAWriteWaitsForAReader(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "list.json")
+	if err := WriteFile(path, []byte("old"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	reader, err := os.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	closing := time.AfterFunc(50*time.Millisecond, func() { _ = reader.Close() })
+	defer func() { closing.Stop(); _ = reader.Close() }()
+	if err := WriteFile(path, []byte("new"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := ReadFile(path, 10); string(got) != "new" {
+		t.Errorf("got %q, %v", got, err)
 	}
 }

@@ -14,6 +14,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/gofrs/flock"
 	"github.com/natefinch/atomic"
+
+	"github.com/pluginhost/pluginhost/internal/inuse"
 )
 
 const lockTimeout = 30 * time.Second
@@ -39,15 +41,19 @@ func Lock(path string) (unlock func(), err error) {
 func WriteFile(path string, data []byte, perm fs.FileMode) error {
 	target, err := filepath.EvalSymlinks(path)
 	if err == nil {
-		return atomic.WriteFile(target, bytes.NewReader(data))
+		return replace(target, data)
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	if err := atomic.WriteFile(path, bytes.NewReader(data)); err != nil {
+	if err := replace(path, data); err != nil {
 		return err
 	}
 	return os.Chmod(path, perm)
+}
+
+func replace(path string, data []byte) error {
+	return inuse.Retry(func() error { return atomic.WriteFile(path, bytes.NewReader(data)) })
 }
 
 // Save replaces a file with v as indented JSON, as WriteFile does.

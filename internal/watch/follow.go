@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -16,6 +17,8 @@ const (
 	// A report waits until the files have been quiet, but not for ever.
 	quiet, longestWait = 40 * time.Millisecond, 500 * time.Millisecond
 	pollInterval       = 500 * time.Millisecond
+	// Packages have most of the files and seldom change, so only one poll in so many looks at them.
+	pollsPerPackagePoll = 10
 )
 
 // Follow calls report after each burst of changes, with a path that changed for
@@ -84,8 +87,14 @@ func (w *Watcher) noteAll(note func(key, path string)) {
 func (w *Watcher) compare(note func(key, path string)) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	w.polls++
 	for key, s := range w.subjects {
+		packages := filepath.Join(s.dir, "node_modules") + string(filepath.Separator)
+		rests := func(path string) bool { return w.polls%pollsPerPackagePoll != 0 && strings.HasPrefix(path, packages) }
 		for _, dir := range s.unwatched {
+			if rests(dir) {
+				continue
+			}
 			for _, child := range childrenOf(dir) {
 				if _, known := s.polled[child]; !known {
 					s.polled[child] = nil
@@ -93,6 +102,9 @@ func (w *Watcher) compare(note func(key, path string)) {
 			}
 		}
 		for path, before := range s.polled {
+			if rests(path) {
+				continue
+			}
 			now, _ := os.Stat(path)
 			s.polled[path] = now
 			if !same(before, now) && s.matters(path) {

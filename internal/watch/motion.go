@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pluginhost/pluginhost/internal/filetime"
 	"github.com/pluginhost/pluginhost/internal/jsonfile"
 )
 
@@ -72,7 +73,7 @@ func gitLock(dir string) (since time.Time, held bool) {
 				gitDir = filepath.Join(dir, gitDir)
 			}
 		}
-		since, err := changedAt(filepath.Join(gitDir, "index.lock"))
+		since, err := filetime.Changed(filepath.Join(gitDir, "index.lock"))
 		return since, err == nil
 	}
 	return since, false
@@ -85,7 +86,7 @@ func Changed(dir string, names []string, since time.Time) bool {
 	for _, name := range names {
 		for name = filepath.Clean(name); !seen[name]; name = filepath.Dir(name) {
 			seen[name] = true
-			if at, err := changedAt(filepath.Join(dir, name)); err != nil || isSince(at, since) {
+			if at, err := filetime.Changed(filepath.Join(dir, name)); err != nil || isSince(at, since) {
 				return true
 			}
 		}
@@ -130,7 +131,7 @@ func anyIn(dir string, matches func(path string, isDir, inPackage bool) bool) bo
 }
 
 func changedSince(path string, since time.Time) bool {
-	at, err := changedAt(path)
+	at, err := filetime.Changed(path)
 	return err == nil && isSince(at, since)
 }
 

@@ -1,7 +1,7 @@
 // Package watch says when a folder of source code, or a single file, has changed.
 //
 // File events do not report a symbolic link that now points somewhere else, so
-// links are also polled. So is a folder that the system refuses to watch.
+// links are also polled. So is a folder that the system refuses to watch, and everything on Windows.
 package watch
 
 import (
@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -22,12 +23,13 @@ const maxFolders = 200
 // Watcher follows subjects, each under a key that its user chooses. It is safe
 // for concurrent use, and a nil one does nothing.
 type Watcher struct {
-	notifier *fsnotify.Watcher // nil if the system has none to spare
+	notifier *fsnotify.Watcher // nil on Windows, and if the system has none to spare
 
 	mu       sync.Mutex
 	subjects map[string]*subject
 	// owners has the keys of each file and folder that is followed.
 	owners map[string][]string
+	polls  int
 }
 
 type subject struct {
@@ -43,7 +45,10 @@ type subject struct {
 // New returns a watcher that follows nothing yet.
 func New() *Watcher {
 	w := &Watcher{subjects: map[string]*subject{}, owners: map[string][]string{}}
-	w.notifier, _ = fsnotify.NewWatcher()
+	// Windows cannot move a folder that has a watched one inside it, so no plugin could be upgraded or deleted.
+	if runtime.GOOS != "windows" {
+		w.notifier, _ = fsnotify.NewWatcher()
+	}
 	return w
 }
 

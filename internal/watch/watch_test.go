@@ -102,3 +102,20 @@ func BenchmarkStill(b *testing.B) {
 		AwaitStill(b.Context(), dir)
 	}
 }
+
+func TestPackagesArePolledLessOften(t *testing.T) {
+	w, dir := New(), t.TempDir()
+	w.Close()
+	w.notifier = nil
+	save(t, filepath.Join(dir, "node_modules/p/index.js"))
+	w.Source("a", dir)
+	w.Inputs("a", "node_modules/p/index.js")
+	save(t, filepath.Join(dir, "node_modules/p/more.js"))
+	for poll := 1; poll <= pollsPerPackagePoll; poll++ {
+		noted := false
+		w.compare(func(_, _ string) { noted = true })
+		if noted != (poll == pollsPerPackagePoll) {
+			t.Errorf("poll %d noted a change: %v", poll, noted)
+		}
+	}
+}

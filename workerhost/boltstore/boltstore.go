@@ -16,6 +16,7 @@ import (
 	"go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
 
+	"github.com/pluginhost/pluginhost/internal/inuse"
 	"github.com/pluginhost/pluginhost/internal/jsonfile"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/workerhost"
@@ -156,7 +157,7 @@ func (s *Store) create(pluginID string) error {
 	if err = errors.Join(err, db.Close()); err != nil {
 		return err
 	}
-	return os.Rename(draft, path)
+	return inuse.Rename(draft, path)
 }
 
 func (s *Store) transact(ctx context.Context, pluginID string, writes bool, use func(*bbolt.Bucket) error) (err error) {

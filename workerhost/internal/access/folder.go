@@ -75,6 +75,8 @@ func (g *Gate) ReadFile(ctx context.Context, call Call, path Path) (data []byte,
 var (
 	errFileTooLarge = refuse(OverLimit, "it is over the limit of %d MiB", MaxFile>>20)
 	errIsFolder     = refuse("EISDIR", "it is a folder")
+	errNotFolder    = refuse("ENOTDIR", "a part of the path is not a folder")
+	errInUse        = refuse("EBUSY", "another program has it open, or the system denies permission to replace it")
 	errOutside      = refuse(OutsideFolder, "the path, or a symbolic link in it, leads out of the folder")
 )
 
@@ -102,7 +104,7 @@ func regular(info fs.FileInfo) error {
 func (g *Gate) List(ctx context.Context, call Call, path Path) (names []string, err error) {
 	err = g.inFolder(ctx, call, path, "list", false, func(_ context.Context, root *os.Root) error {
 		if info, err := root.Stat(path.Name); err != nil || !info.IsDir() {
-			return cmp.Or[error](err, syscall.ENOTDIR)
+			return cmp.Or[error](err, errNotFolder)
 		}
 		folder, err := root.OpenFile(path.Name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 		if err != nil {
@@ -197,11 +199,12 @@ func explainFile(err error) *Error {
 	}{
 		{fs.ErrNotExist, "ENOENT", "it does not exist"},
 		{fs.ErrPermission, "EACCES", "the system denies the sidecar's user permission"},
-		{syscall.ENOSPC, "ENOSPC", "the disk is full"},
-		{syscall.EDQUOT, "ENOSPC", "the disk quota is used up"},
-		{syscall.EROFS, "EROFS", "the disk is read-only"},
+		{fileBusy, "EBUSY", "another program has it open"},
+		{diskFull, "ENOSPC", "the disk is full"},
+		{quotaUsedUp, "ENOSPC", "the disk quota is used up"},
+		{readOnlyDisk, "EROFS", "the disk is read-only"},
 		{syscall.ENOTDIR, "ENOTDIR", "a part of the path is not a folder"},
-		{syscall.ENOTEMPTY, "ENOTEMPTY", "it is a folder that is not empty"},
+		{folderNotEmpty, "ENOTEMPTY", "it is a folder that is not empty"},
 		{syscall.ELOOP, "ELOOP", "it goes through too many symbolic links"},
 	} {
 		if errors.Is(err, known.kind) {

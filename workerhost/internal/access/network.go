@@ -13,7 +13,6 @@ import (
 	"strconv"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"time"
 )
 
@@ -217,7 +216,7 @@ func (n Network) explain(ctx context.Context, origin string, err error) error {
 		return failFetch("ETIMEDOUT", "%s did not answer in time", origin)
 	}
 	switch {
-	case errors.Is(err, syscall.ECONNREFUSED):
+	case errors.Is(err, connectionRefused):
 		return failFetch("ECONNREFUSED", "%s refused the connection", origin)
 	case errors.As(err, new(tls.RecordHeaderError)):
 		return failFetch(badResponse, "%s does not speak TLS: is it an http:// server?", origin)

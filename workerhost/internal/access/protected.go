@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"syscall"
 )
 
 var errProtected = refuse(NotGranted, "it is, holds or lies inside the sidecar's data or state directory")
@@ -23,7 +22,7 @@ func CheckFolder(path string, protected []string) error {
 func openFolder(path string, protected []string) (*os.Root, error) {
 	// Opening a pipe would block.
 	if info, err := os.Stat(path); err == nil && !info.IsDir() {
-		return nil, syscall.ENOTDIR
+		return nil, errNotFolder
 	}
 	root, err := os.OpenRoot(path)
 	if err != nil || len(protected) == 0 {

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"github.com/pluginhost/pluginhost/internal/inuse"
 )
 
 const (
@@ -35,7 +37,9 @@ func (g *Gate) WriteFile(ctx context.Context, call Call, path Path, data []byte)
 			return errIsFolder
 		}
 		if dir = cmp.Or(dir, "."); old == nil {
-			if err := root.MkdirAll(dir, 0o777); err != nil {
+			if err := root.MkdirAll(dir, 0o777); errors.Is(err, fs.ErrExist) { // as Windows says it
+				return errNotFolder
+			} else if err != nil {
 				return err
 			}
 		}
@@ -100,7 +104,9 @@ func replace(ctx context.Context, dir *os.Root, name string, old fs.FileInfo, da
 	if ctx.Err() != nil {
 		return interrupted(ctx)
 	}
-	if err := dir.Rename(draft, name); err != nil {
+	if err := inuse.Retry(func() error { return dir.Rename(draft, name) }); inuse.Is(err) {
+		return errInUse
+	} else if err != nil {
 		return err
 	}
 	if folder, err := dir.Open("."); err == nil {

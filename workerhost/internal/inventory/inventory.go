@@ -156,7 +156,7 @@ func (w *walk) describe(name string, child fs.DirEntry) (entry Entry, ok bool) {
 	location := filepath.Join(w.Dir, filepath.FromSlash(name))
 	switch child.Type() {
 	case fs.ModeDir:
-		info, err := child.Info()
+		info, err := os.Lstat(location) // on some of Windows' file systems, os.SameFile cannot compare child.Info
 		return Entry{Kind: Folder}, err == nil && !slices.ContainsFunc(w.private, func(private fs.FileInfo) bool { return os.SameFile(info, private) })
 	case fs.ModeSymlink, fs.ModeIrregular: // the second is a junction on Windows
 		resolved, err := filepath.EvalSymlinks(location)

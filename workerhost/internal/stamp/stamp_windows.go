@@ -1,14 +1,19 @@
 package stamp
 
-import "os"
+import (
+	"os"
 
-// Of goes by the time of modification, which a program can set back.
+	"github.com/pluginhost/pluginhost/internal/filetime"
+)
+
+// Of includes the change time, which copying or unzipping a file does not set back.
 func Of(path string) Stamp {
 	info, err := os.Stat(path)
-	if err != nil {
+	changed, changedErr := filetime.Changed(path)
+	if err != nil || changedErr != nil {
 		return Stamp{}
 	}
-	s := Stamp{Size: info.Size(), modified: info.ModTime().UnixNano(), changed: info.ModTime().UnixNano()}
+	s := Stamp{Size: info.Size(), modified: info.ModTime().UnixNano(), changed: changed.UnixNano()}
 	switch {
 	case info.Mode().IsRegular():
 		s.Kind = File

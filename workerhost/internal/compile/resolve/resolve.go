@@ -109,6 +109,9 @@ func SplitPackage(specifier string) (name, subpath string) {
 // installed looks in each node_modules from dir up to the folder.
 func (f *Folder) installed(dir string, i Import) (string, error) {
 	name, subpath := SplitPackage(i.Specifier)
+	if strings.Contains(name, ":") { // node:fs, which Windows would take for a path on another drive
+		return "", ErrNoPackage
+	}
 	for ; ; dir = path.Dir(dir) {
 		home := path.Join(dir, "node_modules", name)
 		if _, _, err := f.stat(home); errors.Is(err, ErrOutside) {
