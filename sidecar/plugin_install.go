@@ -24,7 +24,7 @@ func notInstalled(source string, cause error) error {
 
 // install says next after a first install, with the id in place of %s.
 func (a *app) install(ctx context.Context, source, next string) error {
-	p, err := a.extensions.ReadPackage(source)
+	p, err := a.extensions.ReadPackage(ctx, source)
 	if err != nil {
 		return notInstalled(source, err)
 	}

@@ -30,16 +30,15 @@ func pluginPackCommand(a *app) *cobra.Command {
 }
 
 func (a *app) pack(ctx context.Context, dir, out string) error {
-	manifest, err := pluginsdk.ReadManifest(dir)
-	if err != nil {
-		return refusal(fmt.Errorf("%s was not packed: %w", dir, err))
-	}
-	own, err := a.extensions.PluginLimits(manifest.ID)
-	if err != nil {
-		return err
-	}
-	limits := workerhost.Limits(own).Or(a.limits)
-	p, err := pack.ReadNeeded(dir, func() ([]string, error) { return author.Sources(ctx, dir, limits) }, out, a.dataDir, a.stateDir)
+	var limits workerhost.Limits
+	p, err := pack.ReadNeeded(dir, func(manifest *pluginsdk.Manifest) ([]string, error) {
+		own, err := a.extensions.PluginLimits(manifest.ID)
+		if err != nil {
+			return nil, err
+		}
+		limits = workerhost.Limits(own).Or(a.limits)
+		return author.Sources(ctx, dir, limits)
+	}, out, a.dataDir, a.stateDir)
 	if err != nil {
 		return refusal(fmt.Errorf("%s was not packed: %w", dir, err))
 	}

@@ -7,11 +7,13 @@ import (
 )
 
 // Sources lists the files that the plugin in dir is compiled from, by their paths in the folder. None of its code runs.
-func (h *Host) Sources(ctx context.Context, dir string) ([]string, error) {
+// limits are the plugin's own, if it has any.
+func (h *Host) Sources(ctx context.Context, dir string, limits Limits) ([]string, error) {
 	p, err := h.locate(dir, nil)
 	if err != nil {
 		return nil, err
 	}
+	p.limits = limits.Or(h.limits)
 	compiled, err := p.compile(ctx)
 	if err != nil {
 		return nil, err

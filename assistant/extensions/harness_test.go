@@ -198,7 +198,7 @@ func withTool(id string, entry ...string) func(*pluginsdk.Manifest) {
 // install installs a dev folder, as the command line does.
 func (s *site) install(id, module string, edits ...func(*pluginsdk.Manifest)) error {
 	s.drop("../draft", module, append(edits, func(m *pluginsdk.Manifest) { m.ID, m.Dev = id, true })...)
-	p, err := s.ReadPackage(filepath.Join(s.dir, "draft"))
+	p, err := s.ReadPackage(s.Context(), filepath.Join(s.dir, "draft"))
 	s.must(err)
 	_, err = s.InstallPlugin(s.Context(), tester, p)
 	return err

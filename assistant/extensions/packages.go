@@ -31,9 +31,15 @@ type Installed struct {
 }
 
 // ReadPackage reads a signed package, which must be from a trusted key, or a folder.
-func (m *Manager) ReadPackage(path string) (*pack.Package, error) {
+func (m *Manager) ReadPackage(ctx context.Context, path string) (*pack.Package, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return pack.ReadFolder(path, m.config.DataDir, m.config.StateDir)
+		return pack.ReadNeeded(path, func(manifest *pluginsdk.Manifest) ([]string, error) {
+			limits, err := m.PluginLimits(manifest.ID)
+			if err != nil {
+				return nil, err
+			}
+			return m.host.Sources(ctx, path, workerhost.Limits(limits))
+		}, m.config.DataDir, m.config.StateDir)
 	}
 	return pack.ReadArchive(path, m.keys)
 }

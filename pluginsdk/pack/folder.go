@@ -25,7 +25,7 @@ func ReadFolder(dir string, exclude ...string) (*Package, error) {
 
 // ReadNeeded is ReadFolder without the npm packages that only devDependencies bring. What the plugin uses
 // is kept all the same, ZIP files included. sources gives the files that it is compiled from, as workerhost's Host.Sources does.
-func ReadNeeded(dir string, sources func() ([]string, error), exclude ...string) (*Package, error) {
+func ReadNeeded(dir string, sources func(*pluginsdk.Manifest) ([]string, error), exclude ...string) (*Package, error) {
 	// A wrong folder may be huge, so find out before walking it.
 	manifest, err := pluginsdk.ReadManifest(dir)
 	if err != nil {
@@ -42,7 +42,7 @@ func ReadNeeded(dir string, sources func() ([]string, error), exclude ...string)
 	}
 	f.use.Everything = sources == nil
 	if sources != nil {
-		if f.use.Files, err = sources(); err != nil {
+		if f.use.Files, err = sources(manifest); err != nil {
 			return nil, WithWorkspaceAdvice(dir, err)
 		}
 	}

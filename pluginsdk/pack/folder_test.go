@@ -39,7 +39,7 @@ func withLinks(t testing.TB, dir string, content files) string {
 
 func needed(t testing.TB, dir string, sources ...string) *Package {
 	t.Helper()
-	p, err := ReadNeeded(dir, func() ([]string, error) { return append(sources, "index.js"), nil }, filepath.Join(dir, "state"))
+	p, err := ReadNeeded(dir, func(*pluginsdk.Manifest) ([]string, error) { return append(sources, "index.js"), nil }, filepath.Join(dir, "state"))
 	must(t, err)
 	return p
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/pluginhost/pluginhost/assistant/extensions"
 	"github.com/pluginhost/pluginhost/assistant/policy"
 	"github.com/pluginhost/pluginhost/pluginsdk"
+	"github.com/pluginhost/pluginhost/pluginsdk/pack"
 	"github.com/pluginhost/pluginhost/workerhost"
 	"github.com/pluginhost/pluginhost/workerhost/boltstore"
 )
@@ -95,5 +96,5 @@ func (p *Project) install(ctx context.Context, config workerhost.Config, options
 		return nil, nil, err
 	}
 	plugin, err = host.Install(ctx, p.Dir, options)
-	return host, plugin, err
+	return host, plugin, pack.WithWorkspaceAdvice(p.Dir, err)
 }
