@@ -8,6 +8,7 @@ import (
 	"slices"
 	"syscall"
 
+	"github.com/pluginhost/pluginhost/internal/spin"
 	"github.com/pluginhost/pluginhost/workerhost"
 	"github.com/pluginhost/pluginhost/workerhost/standby"
 )
@@ -18,6 +19,7 @@ func main() {
 		standby.Start()
 	}
 	paceCollector()
+	spin.NarrowWhilePolling()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	status := run(ctx, os.Args[1:])

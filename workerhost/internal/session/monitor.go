@@ -5,6 +5,8 @@ import (
 	"os"
 	"strconv"
 	"time"
+
+	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
 )
 
 const (
@@ -59,8 +61,9 @@ func (s *Session) monitor() {
 			continue
 		case <-timer.C:
 		}
-		resident, _ := s.Memory()
-		if resident > limit {
+		resident, own := s.Memory()
+		held := counted(resident, own)
+		if resident > 0 && held > limit {
 			s.Kill(s.overMemory())
 			return
 		}
@@ -76,11 +79,18 @@ func (s *Session) monitor() {
 			s.Kill(errStuck)
 			return
 		case active:
-			timer.Reset(interval(limit - resident))
+			timer.Reset(interval(limit - held))
 		default:
 			timer.Reset(asleep)
 		}
 	}
+}
+
+// counted is what is held to the limit. How much of the program's code is resident depends on the
+// system's cache and not on the plugin, so that counts as a fixed amount, unless it is more than code could be.
+func counted(resident, own int64) int64 {
+	const mostCode = 48 << 20
+	return wire.ProgramSize + max(own, resident-mostCode)
 }
 
 // owesWord reports whether the worker runs or has a call to start, and the longest that its code may run without a break.

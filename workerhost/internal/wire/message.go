@@ -35,11 +35,11 @@ type Setup struct {
 	Config       jsontext.Value `json:",omitzero"`
 }
 
-// programSize is what the program's own code takes of the resident size, which the collector does not count.
-const programSize = 20 << 20
+// ProgramSize is what the program's own code counts for in a memory limit.
+const ProgramSize = 20 << 20
 
 // HeapLimit is where the collector works hard, so that only live data reaches a memory limit.
-func HeapLimit(memoryLimit int64) int64 { return max(memoryLimit-programSize, 0) * 27 / 32 }
+func HeapLimit(memoryLimit int64) int64 { return max(memoryLimit-ProgramSize, 0) * 27 / 32 }
 
 // ArgumentRoom is the memory that the arguments of all calls under way may take in a worker.
 func ArgumentRoom(memoryLimit int64) int64 { return HeapLimit(memoryLimit) * 3 / 4 }
