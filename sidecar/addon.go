@@ -45,7 +45,7 @@ func addonListCommand(a *app) *cobra.Command {
 			case asJSON:
 				return cmp.Or(printJSON(addonsAsJSON(addons)), listErr)
 			case len(addons) == 0:
-				say("No add-on was found. Install one with pip or Composer, or name its folder in AAMIO_ADDONS.")
+				say("No add-on was found. Install one with pip, npm or Composer, or name its folder in AAMIO_ADDONS.")
 				return listErr
 			}
 			var rows [][]string

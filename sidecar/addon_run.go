@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,19 +40,37 @@ func (l *addonLine) parse(ours *pflag.FlagSet, arguments []string) error {
 		name, _, _ := strings.Cut(argument, "=")
 		return name != "--help" && strings.HasPrefix(name, "--") && ours.Lookup(name[2:]) != nil
 	}) {
-		// The data directory may be among them, so this look at the manifest does without.
-		registry := addon.New(addon.Config{DataDir: os.DevNull})
-		defer registry.Close()
-		var declared addon.Command
-		addons, _ := registry.List()
-		if i := slices.IndexFunc(addons, func(found *addon.Addon) bool { return found.Name == l.name && found.Manifest != nil }); i >= 0 {
-			declared = addons[i].Manifest.Commands[l.command]
+		// The add-on may be known only to a data directory, and that may be named among these flags.
+		declared, found := l.declaredIn(ours.Lookup("data-dir").Value.String())
+		if !found {
+			named := pflag.NewFlagSet("", pflag.ContinueOnError)
+			dataDir := named.String("data-dir", "", "")
+			parseKnown(named, l.rest)
+			declared, _ = l.declaredIn(*dataDir)
 		}
-		flags := l.flagsOf(declared)
-		flags.ParseErrorsAllowlist.UnknownFlags = true
-		_ = flags.Parse(l.rest) // values parses it again, and reports
+		parseKnown(l.flagsOf(declared), l.rest)
 	}
 	return nil
+}
+
+// parseKnown reports nothing, because values parses the arguments again.
+func parseKnown(flags *pflag.FlagSet, arguments []string) {
+	flags.SetOutput(io.Discard)
+	flags.ParseErrorsAllowlist.UnknownFlags = true
+	_ = flags.Parse(arguments)
+}
+
+// declaredIn looks the command up before the flags are settled. dataFlag is the value of --data-dir, or empty.
+func (l *addonLine) declaredIn(dataFlag string) (declared addon.Command, found bool) {
+	dataDir, _ := dataFolder(cmp.Or(dataFlag, os.Getenv("SIDECAR_DATA_DIR")))
+	registry := addon.New(addon.Config{DataDir: dataDir})
+	defer registry.Close()
+	addons, _ := registry.List()
+	i := slices.IndexFunc(addons, func(a *addon.Addon) bool { return a.Name == l.name && a.Manifest != nil })
+	if i < 0 {
+		return addon.Command{}, false
+	}
+	return addons[i].Manifest.Commands[l.command], true
 }
 
 func (l *addonLine) flagsOf(command addon.Command) *pflag.FlagSet {

@@ -30,6 +30,8 @@ type app struct {
 	totalMemoryMB       int
 	profile             bool
 
+	addonMaxRunning, addonStartsPerMinute int
+
 	// prepare sets these before any command runs. None of them has touched a file.
 	log        *slog.Logger
 	audit      *audit.Log
@@ -55,14 +57,7 @@ func (a *app) prepare(command *cobra.Command) (err error) {
 	if err := readVariables(command.Flags()); err != nil {
 		return err
 	}
-	if a.dataDir == "" {
-		home, err := os.UserConfigDir()
-		if err != nil {
-			return fmt.Errorf("set --data-dir, since there is no configuration folder: %w", err)
-		}
-		a.dataDir = filepath.Join(home, "sidecar")
-	}
-	if a.dataDir, err = folder("--data-dir", a.dataDir); err != nil {
+	if a.dataDir, err = dataFolder(a.dataDir); err != nil {
 		return err
 	}
 	if a.stateDir, err = folder("--state-dir", cmp.Or(a.stateDir, a.dataDir)); err != nil {
@@ -88,6 +83,7 @@ func (a *app) prepare(command *cobra.Command) (err error) {
 	a.extensions, err = extensions.New(extensions.Config{
 		DataDir: a.dataDir, StateDir: a.stateDir, Catalog: a.catalog, Audit: a.audit, Logger: a.log, Version: version(),
 		Limits: a.limits, TotalMemoryMB: a.totalMemoryMB, OnProfile: onProfile,
+		AddonMaxRunning: a.addonMaxRunning, AddonStartsPerMinute: a.addonStartsPerMinute,
 	})
 	if err != nil {
 		return err
@@ -111,6 +107,18 @@ func absolute(path string) (string, error) {
 		path = filepath.Join(home, rest)
 	}
 	return filepath.Abs(path)
+}
+
+// dataFolder takes the value of --data-dir, which is empty for the default.
+func dataFolder(path string) (string, error) {
+	if path == "" {
+		home, err := os.UserConfigDir()
+		if err != nil {
+			return "", fmt.Errorf("set --data-dir, since there is no configuration folder: %w", err)
+		}
+		path = filepath.Join(home, "sidecar")
+	}
+	return folder("--data-dir", path)
 }
 
 // folder makes a flag's path absolute.

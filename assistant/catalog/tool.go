@@ -36,6 +36,8 @@ type Tool struct {
 	Origin Origin
 	// Owner is the plugin's id or the add-on's name, and OwnerName what a person reads.
 	Owner, OwnerName string
+	// MaxRunning is how many calls its add-on takes at once. More are refused. It is 0 for a plugin.
+	MaxRunning int
 	// Digest identifies the code that Run runs. An approval covers one digest.
 	Digest string
 	// Run gets arguments that passed the schema. An error becomes a failed result.

@@ -17,7 +17,6 @@ import (
 	"github.com/pluginhost/pluginhost/assistant/content"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/workerhost"
-	"github.com/pluginhost/pluginhost/workerhost/addon"
 )
 
 const (
@@ -41,13 +40,13 @@ func (t *turn) callAll(calls []model.Call, cutOff bool) []catalog.Result {
 	for i, call := range calls {
 		tool := t.catalog.Lookup(call.Name)
 		alone := t.isSearch(call) || tool != nil && tool.Kind != pluginsdk.Read
-		if alone || tool != nil && perAddon[tool.Owner] == addon.MaxRunning { // it would refuse one more
+		if alone || tool != nil && tool.MaxRunning > 0 && perAddon[tool.Owner] == tool.MaxRunning { // it would refuse one more
 			_ = reads.Wait()
 			clear(perAddon)
 		}
 		if tool != nil {
 			call.Name = tool.Name
-			if tool.Origin == catalog.Addon && !alone {
+			if tool.MaxRunning > 0 && !alone {
 				perAddon[tool.Owner]++
 			}
 			if t.talk != nil {

@@ -136,7 +136,7 @@ func TestReadsRunSideBySideAndAnswerInOrder(t *testing.T) {
 func TestAnAddonGetsTwoCallsAtOnce(t *testing.T) {
 	f := newFixture(t, mt.Calls("fetch", "", "fetch", "", "fetch", ""), mt.Text("Done."))
 	fetch := tooltest.Echo("fetch", pluginsdk.Read)
-	fetch.Origin = catalog.Addon
+	fetch.Origin, fetch.MaxRunning = catalog.Addon, 2
 	f.setTools(fetch)
 	f.say(t.Context(), "Go")
 	if third := f.events[5]; third.Type != ToolCall || third.CallID != "call_2" {

@@ -110,7 +110,7 @@ func addonStatus(a *addon.Addon) Status {
 	if manifest := a.Manifest; manifest != nil {
 		status.Description, status.Environment = manifest.Description, manifest.Environment
 		status.Commands, status.ToolNames = slices.Sorted(maps.Keys(manifest.Commands)), addonToolNames(manifest)
-		status.Error = cmp.Or(status.Error, addontools.Unusable(manifest))
+		status.Error = cmp.Or(status.Error, addontools.Unusable(manifest), manifest.UnmetNeed())
 	}
 	if a.State == addon.Enabled {
 		status.Tools = len(status.ToolNames)

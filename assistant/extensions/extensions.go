@@ -42,8 +42,8 @@ type Config struct {
 	WorkerCommand []string
 	// OnProfile is as in workerhost.Config.
 	OnProfile func(workerhost.Profile)
-	// AddonStartsPerMinute is as in addon.Config.
-	AddonStartsPerMinute int
+	// AddonMaxRunning and AddonStartsPerMinute are as in addon.Config.
+	AddonMaxRunning, AddonStartsPerMinute int
 	// Logger takes warnings, and what plugins log. The default is slog.Default.
 	Logger *slog.Logger
 	// Version is the sidecar's, as add-ons are told it.
@@ -97,7 +97,10 @@ func New(config Config) (m *Manager, err error) {
 		Files: m.files, Packages: m.packages, Grants: m.grants, Host: m.host, Catalog: config.Catalog, Logger: config.Logger,
 		NamesFile: filepath.Join(config.StateDir, "tool-names.json"),
 	})
-	m.addons = addon.New(addon.Config{DataDir: config.DataDir, StateDir: config.StateDir, Version: config.Version, StartsPerMinute: config.AddonStartsPerMinute})
+	m.addons = addon.New(addon.Config{
+		DataDir: config.DataDir, StateDir: config.StateDir, Version: config.Version,
+		MaxRunning: config.AddonMaxRunning, StartsPerMinute: config.AddonStartsPerMinute,
+	})
 	m.addonTools = addontools.New(m.addons, config.Catalog, config.Logger)
 	return m, nil
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -40,7 +39,7 @@ type Addon struct {
 	Name, Version string
 	// Package is its name in addons.json.
 	Package string
-	// Source is "python", "composer" or "AAMIO_ADDONS"; Dir holds the manifest.
+	// Source is "python", "composer", "npm" or "AAMIO_ADDONS". Dir is the package's folder.
 	Source, Dir string
 	// Contract is 0 when it is not known.
 	Contract int
@@ -75,14 +74,17 @@ func (r *Registry) load(found installation, choices *choices) *Addon {
 	if agreed.Name != "" {
 		a.Name = agreed.Name
 	}
-	if a.Dir == "" && filepath.IsAbs(a.Package) && isFile(filepath.Join(a.Package, manifestFile)) {
-		return a.set(Missing, "this process's AAMIO_ADDONS does not name %s: add it there, also in an MCP client's configuration", a.Package)
-	}
 	info, err := os.Stat(a.Dir)
 	if a.Dir == "" || errors.Is(err, fs.ErrNotExist) {
 		return a.set(Missing, "%s was not found: install it, or name its folder in AAMIO_ADDONS", a.Package)
 	}
-	path := filepath.Join(a.Dir, manifestFile)
+	path := found.manifestPath()
+	if err := r.checkCovered(a.Dir, path); err != nil {
+		return a.set(Broken, "%v", err)
+	}
+	if !isFile(path) && declaredManifest(a.Dir) != "" {
+		return a.set(Broken, "its package.json names the manifest %s, which is missing", path)
+	}
 	if _, absent := os.Stat(path); errors.Is(absent, fs.ErrNotExist) || err == nil && !info.IsDir() {
 		a.Contract = 1
 		return a.set(Unsupported, "it has no %s, so it is on contract 1 (code loaded into a Python or PHP core), and this sidecar runs contract %d only", manifestFile, contract)
@@ -103,6 +105,9 @@ func (r *Registry) load(found installation, choices *choices) *Addon {
 		return a.set(Disabled, "")
 	case agreed.Digest == "":
 		return a.set(Changed, "addons.json names it, but holds no consent to its files")
+	case found.inProject && agreed.Dir != "" && agreed.Dir != a.Dir:
+		// Any project that the user opens could hold the same files among other libraries.
+		return a.set(Changed, "it was enabled in %s, and this copy is in %s", agreed.Dir, a.Dir)
 	case agreed.Version != a.Version:
 		return a.set(Changed, "version %s was enabled, and this is %s", agreed.Version, a.Version)
 	case agreed.Digest != a.Digest:
@@ -146,7 +151,7 @@ func markClashes(addons []*Addon) {
 			continue
 		}
 		if holder := names[a.Name]; holder != nil {
-			a.set(Broken, "the name %s is taken by %s: rename or remove one of them", a.Name, holder.Package)
+			a.set(Broken, "the name %s is taken by %s: disable, rename or remove one of them", a.Name, holder.Package)
 		}
 		for _, tool := range a.Manifest.Tools {
 			if holder := tools[a.Manifest.CatalogName(tool)]; holder != nil && a.State != Broken {

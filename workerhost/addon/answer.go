@@ -112,18 +112,17 @@ func parseAnswer(out process.Output) (Answer, error) {
 	if wrong, ok := errors.AsType[*json.SemanticError](err); ok && wrong.JSONPointer != "" {
 		return Answer{}, fmt.Errorf("gave an answer whose %s has the wrong type or range", wrong.JSONPointer.LastToken())
 	}
-	if err != nil {
+	if err != nil || stdout[0] != '{' {
 		return Answer{}, errors.New("printed something other than one JSON object")
 	}
-	if said.Result == nil && said.Raw == nil {
-		return Answer{}, errors.New("gave an answer with neither result nor raw")
+	if said.Result == nil || said.Raw != nil {
+		said.Result = jsontext.Value("null")
 	}
 	answer := Answer{Result: said.Result, ExitCode: out.ExitCode, Stderr: string(out.Stderr)}
 	if said.Stderr != "" {
 		answer.Stderr += strings.TrimSuffix(said.Stderr, "\n") + "\n"
 	}
 	if said.Raw != nil {
-		answer.Result = jsontext.Value("null")
 		if answer.Raw, err = base64.StdEncoding.DecodeString(*said.Raw); err != nil {
 			return Answer{}, errors.New("gave an answer whose raw is not base64")
 		}

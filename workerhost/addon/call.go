@@ -1,11 +1,13 @@
 package addon
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
@@ -17,6 +19,12 @@ import (
 const (
 	partnerSubject = "partner"
 	messageSubject = "message"
+
+	commandKind = "command"
+	toolKind    = "tool"
+	probeKind   = "probe"
+
+	ownKeyNeed = "own_key"
 )
 
 // request is the process's standard input.
@@ -50,6 +58,7 @@ type call struct {
 	stateless       bool
 	hosts, messages []string
 	partner         string
+	tool            *Tool // nil for a command
 }
 
 // RunCommand runs one of a's commands, and blocks until it ends. values holds
@@ -63,7 +72,7 @@ func (r *Registry) RunCommand(ctx context.Context, a *Addon, name string, values
 	if !known {
 		return Answer{}, refuse("unknown_command", `The add-on %s has no command %q. 'sidecar addon %[1]s --help' lists those it has.`, a.Name, name)
 	}
-	c := call{kind: "command", name: name, needs: command.Needs, stateless: command.Runtime != nil && !*command.Runtime}
+	c := call{kind: commandKind, name: name, needs: command.Needs, stateless: command.Runtime != nil && !*command.Runtime}
 	arguments := map[string]any{}
 	for _, argument := range command.Arguments {
 		key := argument.Key()
@@ -101,7 +110,7 @@ func (r *Registry) CallTool(ctx context.Context, a *Addon, tool Tool, arguments 
 		return Answer{}, err
 	}
 	return r.call(ctx, a, call{
-		kind: "tool", name: tool.Name, arguments: arguments, needs: tool.Needs,
+		kind: toolKind, name: tool.Name, tool: &tool, arguments: arguments, needs: tool.Needs,
 		hosts: []string{tool.Host}, messages: []string{tool.Subject.Message}, partner: tool.Subject.Partner,
 	})
 }
@@ -118,12 +127,26 @@ func (r *Registry) call(ctx context.Context, a *Addon, c call) (Answer, error) {
 		_ = json.Unmarshal(value, &text)
 		return text, key != "" && value != nil && value.Kind() != 'n'
 	}
-	req := request{Kind: c.kind, Name: c.name, Arguments: c.arguments, DeadlineSeconds: *a.Manifest.DeadlineSeconds}
-	for _, key := range c.messages {
-		if _, given := lookUp(key); given {
-			return Answer{}, refuse("source_unavailable", "The sidecar reads no messages, so it has no key for one. Name a partner instead.")
+	if unmet := unmetNeed(c.kind, c.name, c.needs); unmet != "" {
+		return Answer{}, refuse("need_unavailable", "The add-on %s was not started: %s. Run that one with aamio itself.", a.Name, unmet)
+	}
+	if c.tool != nil {
+		if err := c.tool.checkNames(fields); err != nil {
+			return Answer{}, err
 		}
 	}
+	subjects := slices.DeleteFunc(append([]string{c.partner}, c.messages...), func(key string) bool { return key == "" })
+	named := slices.DeleteFunc(slices.Clone(subjects), func(key string) bool {
+		_, given := lookUp(key)
+		return !given
+	})
+	switch {
+	case len(named) > 1, len(named) == 0 && len(subjects) > 0 && c.tool != nil:
+		return Answer{}, refuse("choose_subject", "The call must name exactly one subject, and names %d. Give %s.", len(named), strings.Join(subjects, " or "))
+	case len(named) == 1 && slices.Contains(c.messages, named[0]):
+		return Answer{}, refuse("source_unavailable", "The sidecar reads no messages, so it has no key for one. Name a partner instead.")
+	}
+	req := request{Kind: c.kind, Name: c.name, Arguments: c.arguments, DeadlineSeconds: *a.Manifest.DeadlineSeconds}
 	if name, given := lookUp(c.partner); given {
 		key, err := r.keys.Lookup(name)
 		if errors.Is(err, keyring.ErrUnknown) {
@@ -135,12 +158,14 @@ func (r *Registry) call(ctx context.Context, a *Addon, c call) (Answer, error) {
 	}
 	for _, key := range c.hosts {
 		if host, given := lookUp(key); given && a.Manifest.restrictsHosts() {
-			if err := r.checkHost(a, host); err != nil {
+			canonical, err := r.checkHost(a, host)
+			if err != nil {
 				return Answer{}, err
 			}
+			req.Arguments = withMember(req.Arguments, key, canonical)
 		}
 	}
-	if slices.Contains(c.needs, "own_key") {
+	if slices.Contains(c.needs, ownKeyNeed) {
 		private, err := r.keys.Own()
 		if err != nil {
 			return Answer{}, err
@@ -155,6 +180,21 @@ func (r *Registry) call(ctx context.Context, a *Addon, c call) (Answer, error) {
 		req.StateDir = &dir
 	}
 	return r.run(ctx, a, req, a.Manifest.Environment)
+}
+
+// withMember replaces the value of one member of a valid object, and keeps the text of the others.
+func withMember(object jsontext.Value, name, value string) jsontext.Value {
+	members := jsontext.NewDecoder(bytes.NewReader(object))
+	_, _ = members.ReadToken()
+	for members.PeekKind() == '"' {
+		key, _ := members.ReadToken()
+		matches := key.String() == name
+		if old, _ := members.ReadValue(); matches {
+			end := int(members.InputOffset())
+			return slices.Concat(object[:end-len(old)], encode(value), object[end:])
+		}
+	}
+	return object
 }
 
 func makePrivate(dir string) error {

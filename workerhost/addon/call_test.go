@@ -13,6 +13,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/pluginhost/pluginhost/pluginsdk/keyring"
@@ -59,9 +60,7 @@ func TestRefusalsStartNothing(t *testing.T) {
 		t.Errorf("allow: %s", got)
 	}
 	for arguments, reason := range map[string]string{
-		`{"who":"nobody"}`:                          "invalid_partner",
-		`{"who":1}`:                                 "invalid_partner",
-		`{"message":"abc"}`:                         "source_unavailable",
+		`{"undeclared":1}`:                          InvalidArguments,
 		`{"site":"www.example.org"}`:                "host_not_allowed",
 		`{"site":"example.org@other.test"}`:         "host_not_allowed",
 		`{"site":["example.org"]}`:                  "host_not_allowed",
@@ -71,7 +70,24 @@ func TestRefusalsStartNothing(t *testing.T) {
 		_, err := r.CallTool(t.Context(), a, a.Manifest.Tools[0], []byte(arguments))
 		wantReason(t, err, reason, "")
 	}
-	_, err := r.RunCommand(t.Context(), a, "echo", nil)
+	aboutSomeone := a.Manifest.Tools[0]
+	aboutSomeone.Subject.Partner, aboutSomeone.Subject.Message = "who", "message"
+	for arguments, reason := range map[string]string{
+		`{"who":"nobody"}`:               "invalid_partner",
+		`{"who":1}`:                      "invalid_partner",
+		`{"message":"abc"}`:              "source_unavailable",
+		`{}`:                             "choose_subject",
+		`{"who":null}`:                   "choose_subject",
+		`{"who":"kari","message":"abc"}`: "choose_subject",
+	} {
+		_, err := r.CallTool(t.Context(), a, aboutSomeone, []byte(arguments))
+		wantReason(t, err, reason, "")
+	}
+	needy := a.Manifest.Tools[0]
+	needy.Needs = []string{"own_key", "media"}
+	_, err := r.CallTool(t.Context(), a, needy, []byte(`{}`))
+	wantReason(t, err, "need_unavailable", `the tool echo needs "media"`)
+	_, err = r.RunCommand(t.Context(), a, "echo", nil)
 	wantReason(t, err, InvalidArguments, "word is required")
 	_, err = r.RunCommand(t.Context(), a, "allow", map[string]string{"host": "https://example.org"})
 	wantReason(t, err, "invalid_host", "no scheme")
@@ -80,13 +96,35 @@ func TestRefusalsStartNothing(t *testing.T) {
 	}
 
 	values := map[string]string{"word": "", "site": "EXAMPLE.org"}
-	_, err = r.RunCommand(t.Context(), a, "echo", values)
-	check(t, err)
+	answer, err := r.RunCommand(t.Context(), a, "echo", values)
+	if !strings.Contains(string(answer.Result), `"site":"example.org"`) {
+		t.Errorf("a command's host: %s, %v", answer.Result, err)
+	}
+	answer, err = r.CallTool(t.Context(), a, a.Manifest.Tools[0], []byte(`{"x": {"site": 1.50}, "\u0073ite" : "Example.ORG." , "count": 1e2}`))
+	if !strings.Contains(string(answer.Result), `{"x":{"site":1.50},"site":"example.org","count":1e2}`) {
+		t.Errorf("a tool's host: %s, %v", answer.Result, err)
+	}
 	if got := host("forget", "example.org") + host("list", ""); got != `{"hosts":[]}{"hosts":[]}` {
 		t.Errorf("forget and list: %s", got)
 	}
 	_, err = r.RunCommand(t.Context(), a, "echo", values)
 	wantReason(t, err, "host_not_allowed", "sidecar addon lab allow example.org")
+}
+
+func TestUndeclaredArguments(t *testing.T) {
+	for schema, refusal := range map[string]string{
+		`{"type":"object"}`:                                         "It takes no arguments",
+		`{"properties":{"a":{},"c":{}}}`:                            `no argument "b". It takes a, c`,
+		`{"properties":{"a":{}},"allOf":[{"required":["a"]}]}`:      `no argument "b"`,
+		`{"properties":{"a":{}},"allOf":[{"properties":{"b":{}}}]}`: "",
+		`{"additionalProperties":true}`:                             "",
+		`{}`:                                                        "",
+	} {
+		err := Tool{InputSchema: []byte(schema)}.checkNames(map[string]jsontext.Value{"a": nil, "b": nil})
+		if (err == nil) != (refusal == "") || err != nil && !strings.Contains(err.Error(), refusal) {
+			t.Errorf("%s: got %v, want %q", schema, err, refusal)
+		}
+	}
 }
 
 func TestAnswers(t *testing.T) {
@@ -98,6 +136,8 @@ func TestAnswers(t *testing.T) {
 		`echo '{"result":1,"exit_code":4,"is_error":false}'`:  {Result: []byte(`1`), ExitCode: 4},
 		`echo '{"result":1,"is_error":true}'`:                 {Result: []byte(`1`), IsError: true},
 		`echo '{"result":1,"raw":"AP8K"}'`:                    {Result: []byte(`null`), Raw: []byte("\x00\xff\n")},
+		`echo '{}'`:                                           {Result: []byte(`null`)},
+		`echo '{"exit_code":3}'`:                              {Result: []byte(`null`), ExitCode: 3, IsError: true},
 		`echo '{"raw":""}'`:                                   {Result: []byte(`null`), Raw: []byte{}},
 		`echo own >&2; echo '{"result":1,"stderr":"said"}'`:   {Result: []byte(`1`), Stderr: "own\nsaid\n"},
 		`printf '\357\273\277{"result":"\\udc80"}\r\n'`:       {Result: []byte("\"\uFFFD\"")},
@@ -118,7 +158,7 @@ func TestFailures(t *testing.T) {
 		`echo hello`:                          "something other than one JSON object",
 		`echo '[1]'`:                          "something other than one JSON object",
 		`echo '{"result":1}{"result":2}'`:     "something other than one JSON object",
-		`echo '{"ok":true}'`:                  "neither result nor raw",
+		`echo null`:                           "something other than one JSON object",
 		`echo '{"raw":"!"}'`:                  "not base64",
 		`echo '{"result":1,"exit_code":256}'`: "exit_code has the wrong type or range",
 		`printf '{"result":1}%999989s'`:       "more than 1000000 bytes",
@@ -163,7 +203,7 @@ func TestTwoCallsAtOnce(t *testing.T) {
 	started := t.TempDir()
 	t.Setenv("LAB_SCRIPT", "touch "+started+"/$$; sleep 60")
 	var calls sync.WaitGroup
-	for range MaxRunning {
+	for range DefaultMaxRunning {
 		calls.Go(func() {
 			if _, err := r.RunCommand(context.Background(), a, "script", nil); !errors.Is(err, context.Canceled) {
 				t.Errorf("a call that Close ended: %v", err)
@@ -172,10 +212,10 @@ func TestTwoCallsAtOnce(t *testing.T) {
 	}
 	eventually(t, "both run", func() bool {
 		entries, _ := os.ReadDir(started)
-		return len(entries) == MaxRunning
+		return len(entries) == DefaultMaxRunning
 	})
 	_, err := r.RunCommand(t.Context(), a, "stateless", nil)
-	wantReason(t, err, Busy, "2 calls")
+	wantReason(t, err, Busy, "--addon-max-running allows: 2")
 	r.Close()
 	calls.Wait()
 }

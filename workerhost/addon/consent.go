@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -29,6 +30,8 @@ type consent struct {
 	Name    string `json:"name"`
 	Version string `json:"version"`
 	Digest  string `json:"digest"`
+	// Dir is where a package of npm or Composer was.
+	Dir string `json:"dir,omitzero"`
 }
 
 func (c *choices) has(pkg string) bool { return slices.Contains(c.Enabled, pkg) }
@@ -59,9 +62,13 @@ func (r *Registry) readChoices() (*choices, error) {
 // Enable probes an add-on, and records consent to its present files. The
 // error is a *Refusal or a *Failure when the add-on is the cause.
 func (r *Registry) Enable(ctx context.Context, name string) (*Addon, error) {
-	found, err := r.Find(name)
+	addons, err := r.candidates(name)
 	if err != nil {
 		return nil, err
+	}
+	found := pick(addons, name)
+	if found == nil {
+		return nil, unknown(name, addons)
 	}
 	a, err := r.withDigest(found)
 	if err != nil {
@@ -73,7 +80,7 @@ func (r *Registry) Enable(ctx context.Context, name string) (*Addon, error) {
 // Review returns a package's add-on as Enable would take it now, for a person
 // to look at. It runs none of its code. The error may be a *Refusal.
 func (r *Registry) Review(pkg string) (*Addon, error) {
-	addons, err := r.List()
+	addons, err := r.candidates(pkg)
 	if err != nil {
 		return nil, err
 	}
@@ -82,6 +89,24 @@ func (r *Registry) Review(pkg string) (*Addon, error) {
 		return nil, refuse(UnknownAddon, "No add-on has the package %q.", pkg)
 	}
 	return r.withDigest(addons[i])
+}
+
+// candidates is List for enabling the add-on that is asked for. One that is known only from addons.json gives
+// way to another copy of its package that is found from here, and to a namesake in AAMIO_ADDONS.
+func (r *Registry) candidates(asked string) ([]*Addon, error) {
+	chosen, err := r.readChoices()
+	if err != nil {
+		return nil, err
+	}
+	found := r.discoverAll(chosen)
+	here := r.list(&choices{}, found)
+	chosen.remove(func(pkg string) bool {
+		dir := chosen.locate(found, pkg).dir
+		return !slices.ContainsFunc(here, func(a *Addon) bool { return a.Package == pkg && a.Dir == dir }) && slices.ContainsFunc(here, func(a *Addon) bool {
+			return a.Package == pkg || a.Source == namedSource && a.Name == chosen.Consent[pkg].Name && pkg != asked
+		})
+	})
+	return r.list(chosen, found), nil
 }
 
 // EnableReviewed is Enable, but runs nothing unless the files still have the Digest that Review gave.
@@ -101,7 +126,7 @@ func (r *Registry) withDigest(found *Addon) (*Addon, error) {
 	if found.Manifest == nil || found.State == Broken {
 		return nil, found.Refusal()
 	}
-	a := r.load(installation{found.Package, found.Name, found.Source, found.Dir}, &choices{Enabled: []string{found.Package}})
+	a := r.load(installation{pkg: found.Package, name: found.Name, source: found.Source, dir: found.Dir}, &choices{Enabled: []string{found.Package}})
 	if a.State != Changed {
 		return nil, a.Refusal()
 	}
@@ -112,6 +137,7 @@ func (r *Registry) enable(ctx context.Context, a *Addon) (*Addon, error) {
 	if sameFile(a.Dir, r.config.DataDir) || sameFile(a.Dir, r.config.StateDir) {
 		return nil, refuse("addon_broken", "%s is the sidecar's own directory: give the add-on a folder of its own.", a.Dir)
 	}
+	_ = os.RemoveAll(r.bytecodeDir(a)) // that of its earlier files
 	if err := r.probe(ctx, a); err != nil {
 		return nil, err
 	}
@@ -127,7 +153,11 @@ func (r *Registry) enable(ctx context.Context, a *Addon) (*Addon, error) {
 		if c.Consent == nil {
 			c.Consent = map[string]consent{}
 		}
-		c.Consent[a.Package] = consent{a.Name, a.Version, a.Digest}
+		agreed := consent{Name: a.Name, Version: a.Version, Digest: a.Digest}
+		if a.Source == npmSource || a.Source == composerSource {
+			agreed.Dir = a.Dir
+		}
+		c.Consent[a.Package] = agreed
 		return nil
 	})
 	if err != nil {
@@ -137,7 +167,7 @@ func (r *Registry) enable(ctx context.Context, a *Addon) (*Addon, error) {
 }
 
 func (r *Registry) probe(ctx context.Context, a *Addon) error {
-	answer, err := r.run(ctx, a, request{Kind: "probe", Name: "probe", Arguments: jsontext.Value("{}"), DeadlineSeconds: min(*a.Manifest.DeadlineSeconds, maxProbeSeconds)}, nil)
+	answer, err := r.run(ctx, a, request{Kind: probeKind, Name: "probe", Arguments: jsontext.Value("{}"), DeadlineSeconds: min(*a.Manifest.DeadlineSeconds, maxProbeSeconds)}, nil)
 	if err != nil {
 		return err
 	}

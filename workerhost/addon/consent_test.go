@@ -3,7 +3,6 @@ package addon
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -85,13 +84,20 @@ func TestDisableWorksOnBrokenAndMissing(t *testing.T) {
 	}
 }
 
-func TestAFolderThatThisProcessIsNotToldOfIsExplained(t *testing.T) {
-	r, _ := openLab(t, Config{})
-	t.Setenv("AAMIO_ADDONS", "")
-	if listed, err := r.List(); err != nil || !slices.ContainsFunc(listed, func(a *Addon) bool {
-		return a.State == Missing && strings.Contains(a.Reason, "AAMIO_ADDONS does not name")
-	}) {
-		t.Errorf("got %+v, %v", listed, err)
+func TestAnEnabledFolderStaysFound(t *testing.T) {
+	r, a := openLab(t, Config{})
+	elsewhere := open(t, Config{DataDir: r.config.DataDir})
+	_, err := elsewhere.RunCommand(t.Context(), find(t, elsewhere, "lab"), "stateless", nil)
+	check(t, err)
+	write(t, filepath.Join(a.Dir, "new"), "")
+	wantReason(t, find(t, elsewhere, "lab").Refusal(), "addon_changed", "")
+	enable(t, elsewhere, "lab")
+
+	twin := copyOf(t, "testdata/lab")
+	moved := open(t, Config{DataDir: r.config.DataDir}, twin)
+	enable(t, moved, "lab")
+	if listed, err := moved.List(); len(listed) != 1 || listed[0].Dir != twin {
+		t.Errorf("a namesake that is named and enabled must take its place: %s, %v", encode(listed), err)
 	}
 }
 

@@ -1,38 +1,53 @@
 package addon
 
 import (
-	"bytes"
 	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/pluginhost/pluginhost/internal/jsonfile"
 	"github.com/pluginhost/pluginhost/workerhost/addon/internal/python"
+)
+
+// The places where add-ons are found.
+const (
+	namedSource    = "AAMIO_ADDONS"
+	pythonSource   = "python"
+	composerSource = "composer"
+	npmSource      = "npm"
 )
 
 // installation is a package that claims to be an add-on.
 type installation struct {
-	// pkg is its name in addons.json: a Python package, vendor/name, or a folder's absolute path.
+	// pkg is its name in addons.json: a Python package, vendor/name, npm:name, or a folder's absolute path.
 	pkg string
 	// name stands in when the manifest gives none.
 	name   string
 	source string
 	// dir is empty when the package is named but is not there.
 	dir string
+	// inProject is set if it was found through the working directory.
+	inProject bool
 }
 
 // discover reads files only. With a nil interpreter it leaves Python's packages out.
-func discover(interpreter *python.Interpreter) []installation {
+// Without withNPM it leaves out npm's, which take a file each to find.
+func discover(interpreter *python.Interpreter, enabled []string, withNPM bool) []installation {
 	found := namedInstallations(interpreter)
 	if interpreter != nil {
 		for _, point := range interpreter.EntryPoints("aamio.addons", manifestFile) {
-			found = append(found, installation{point.Package, point.Name, "python", point.Dir})
+			found = append(found, installation{pkg: point.Package, name: point.Name, source: pythonSource, dir: point.Dir})
+		}
+		for _, pkg := range enabled { // it may have been named in another process's AAMIO_ADDONS
+			if python.IsModule(pkg) {
+				found = append(found, installation{pkg: pkg, name: pkg, source: pythonSource, dir: interpreter.Locate(pkg, manifestFile)})
+			}
 		}
 	}
-	for _, vendor := range composerVendorDirs() {
-		found = append(found, composerInstallations(vendor)...)
+	found = append(found, composerInstallations()...)
+	if withNPM {
+		found = append(found, npmInstallations()...)
 	}
 	// Of several copies, the first that is there counts.
 	var distinct []installation
@@ -40,7 +55,7 @@ func discover(interpreter *python.Interpreter) []installation {
 		switch i := slices.IndexFunc(distinct, func(seen installation) bool { return seen.pkg == next.pkg }); {
 		case i < 0:
 			distinct = append(distinct, next)
-		case distinct[i].dir == "":
+		case distinct[i].dir == "" && next.dir != "":
 			distinct[i] = next
 		}
 	}
@@ -48,12 +63,11 @@ func discover(interpreter *python.Interpreter) []installation {
 }
 
 func namedInstallations(interpreter *python.Interpreter) (found []installation) {
-	const source = "AAMIO_ADDONS"
-	for item := range strings.SplitSeq(os.Getenv(source), ",") {
+	for item := range strings.SplitSeq(os.Getenv(namedSource), ",") {
 		if item = strings.TrimSpace(item); item == "" {
 			continue
 		}
-		named := installation{pkg: item, name: filepath.Base(item), source: source}
+		named := installation{pkg: item, name: filepath.Base(item), source: namedSource}
 		if python.IsModule(item) && interpreter != nil {
 			named.dir = interpreter.Locate(item, manifestFile)
 		}
@@ -69,57 +83,32 @@ func namedInstallations(interpreter *python.Interpreter) (found []installation) 
 	return found
 }
 
-// composerVendorDirs are the current project's and the user's global one.
-func composerVendorDirs() (dirs []string) {
-	homes := []string{os.Getenv("COMPOSER_HOME")}
-	if homes[0] == "" {
-		config, _ := os.UserConfigDir()
-		home, _ := os.UserHomeDir()
-		homes = []string{filepath.Join(config, "composer"), filepath.Join(home, ".composer")}
+// manifestPath is where an add-on's manifest belongs. An npm package says so itself.
+func (i installation) manifestPath() string {
+	usual := filepath.Join(i.dir, manifestFile)
+	if i.source != npmSource && isFile(usual) {
+		return usual
 	}
-	if project, err := filepath.Abs(cmp.Or(os.Getenv("COMPOSER_VENDOR_DIR"), "vendor")); err == nil {
-		dirs = append(dirs, project)
-	}
-	for _, home := range homes {
-		if global, err := filepath.Abs(filepath.Join(home, "vendor")); err == nil {
-			dirs = append(dirs, global)
-		}
-	}
-	return dirs
+	return filepath.Join(i.dir, cmp.Or(declaredManifest(i.dir), manifestFile))
 }
 
-type composerPackage struct {
-	Name        string `json:"name"`
-	Type        string `json:"type"`
-	InstallPath string `json:"install-path"`
-	Extra       any    `json:"extra"` // other packages put anything here
-}
+func (i installation) hasManifest() bool { return i.dir != "" && isFile(i.manifestPath()) }
 
-func composerInstallations(vendor string) (found []installation) {
-	const kind = "aamio-addon"
-	content, _ := jsonfile.ReadFile(filepath.Join(vendor, "composer", "installed.json"), jsonfile.MaxSize)
-	if !bytes.Contains(content, []byte(kind)) {
-		return nil
+// locate finds a package that addons.json names. Where it was enabled comes
+// first, so that it depends on neither the working directory nor AAMIO_ADDONS.
+func (c *choices) locate(found []installation, pkg string) installation {
+	enabled := installation{pkg: pkg, name: filepath.Base(pkg), source: composerSource, dir: c.Consent[pkg].Dir}
+	switch {
+	case filepath.IsAbs(pkg):
+		enabled.source, enabled.dir = namedSource, pkg
+	case strings.HasPrefix(pkg, npmPrefix):
+		enabled.source = npmSource
 	}
-	var installed struct {
-		Packages []composerPackage `json:"packages"`
+	if enabled.hasManifest() {
+		return enabled
 	}
-	// Composer 1 writes the list alone.
-	if jsonfile.Decode(content, &installed) != nil && jsonfile.Decode(content, &installed.Packages) != nil {
-		return nil
+	if i := slices.IndexFunc(found, func(installed installation) bool { return installed.pkg == pkg }); i >= 0 {
+		return found[i]
 	}
-	for _, p := range installed.Packages {
-		if p.Type != kind || p.Name == "" {
-			continue
-		}
-		dir := cmp.Or(p.InstallPath, "../"+p.Name)
-		if !filepath.IsAbs(dir) {
-			dir = filepath.Join(vendor, "composer", dir)
-		}
-		extra, _ := p.Extra.(map[string]any)
-		own, _ := extra[kind].(map[string]any)
-		name, _ := own["name"].(string)
-		found = append(found, installation{p.Name, cmp.Or(name, p.Name), "composer", dir})
-	}
-	return found
+	return installation{pkg: pkg, name: enabled.name}
 }

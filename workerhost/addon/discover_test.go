@@ -79,7 +79,9 @@ func TestPythonEntryPoints(t *testing.T) {
 func TestPythonPackageByName(t *testing.T) {
 	need(t, "python3")
 	t.Setenv("PYTHONPATH", copyOf(t, "examples/python"))
-	greet(t, open(t, Config{}, " aamio_hello ", ""))
+	r := open(t, Config{}, " aamio_hello ", "")
+	greet(t, r)
+	wantEnabled(t, open(t, Config{DataDir: r.config.DataDir}), "aamio_hello")
 }
 
 func TestComposer(t *testing.T) {
@@ -99,6 +101,101 @@ func TestComposer(t *testing.T) {
 		if pkg := find(t, r, "hello").Package; pkg != "example/aamio-hello" {
 			t.Errorf("package = %s", pkg)
 		}
+	}
+}
+
+func wantEnabled(t *testing.T, r *Registry, pkg string) {
+	t.Helper()
+	if chosen, err := r.Chosen(); len(chosen) != 1 || chosen[0].State != Enabled || chosen[0].Package != pkg {
+		t.Errorf("%s must be enabled: %s, %v", pkg, encode(chosen), err)
+	}
+}
+
+func TestComposerVendorDir(t *testing.T) {
+	example := copyOf(t, "examples/php")
+	for settings, vendor := range map[string]string{
+		"project/composer.json": "project/lib/deps", "home/config.json": "project/lib/deps", "home/composer.json": "home/lib/deps",
+	} {
+		root, r := t.TempDir(), open(t, Config{})
+		t.Setenv("COMPOSER_HOME", filepath.Join(root, "home"))
+		write(t, filepath.Join(root, settings), "\uFEFF"+`{"config": {"vendor-dir": "lib/deps/"}}`)
+		dir := filepath.Join(root, vendor, "example", "aamio-hello")
+		check(t, os.CopyFS(dir, os.DirFS(example)))
+		write(t, filepath.Join(root, vendor, "composer", "installed.json"), "["+read(t, filepath.Join(dir, "composer.json"))+"]")
+		check(t, os.MkdirAll(filepath.Join(root, "project"), 0o755))
+		t.Chdir(filepath.Join(root, "project"))
+		if found := find(t, r, "hello"); found.Dir != dir {
+			t.Errorf("%s: found in %s", settings, found.Dir)
+		}
+	}
+}
+
+func npmPackage(t *testing.T) string {
+	need(t, "node")
+	dir := copyOf(t, "examples/node")
+	write(t, filepath.Join(dir, "package.json"), `{"aamioAddon": "./meta/addon.json"}`)
+	write(t, filepath.Join(dir, "meta", "addon.json"), read(t, filepath.Join(dir, manifestFile)))
+	check(t, os.Remove(filepath.Join(dir, manifestFile)))
+	return dir
+}
+
+func TestNPM(t *testing.T) {
+	example := npmPackage(t)
+	for _, place := range []string{".", "$AAMIO_HOME/addon-packages/npm", "$npm_config_prefix/lib"} {
+		r := open(t, Config{})
+		t.Chdir(t.TempDir())
+		project := os.ExpandEnv(place)
+		check(t, os.CopyFS(filepath.Join(project, "node_modules", "@example", "hello"), os.DirFS(example)))
+		write(t, filepath.Join(project, "node_modules", "library", "package.json"), "{}")
+		if !strings.HasSuffix(place, "lib") {
+			write(t, filepath.Join(project, "package.json"), `{"dependencies": {"@example/hello": "1", "library": "1", "absent": "1"}}`)
+			check(t, os.CopyFS(filepath.Join(project, "node_modules", "brought-along"), os.DirFS(example)))
+		}
+		if listed, err := r.List(); len(listed) != 1 || listed[0].Source != "npm" || listed[0].State != Disabled {
+			t.Fatalf("%s: listed %s, %v", place, encode(listed), err)
+		}
+		enable(t, r, "hello")
+		t.Chdir(t.TempDir())
+		wantEnabled(t, open(t, Config{DataDir: r.config.DataDir}), "npm:@example/hello")
+	}
+}
+
+func TestAnotherProjectsCopyNeedsItsOwnConsent(t *testing.T) {
+	example, dataDir := npmPackage(t), t.TempDir()
+	enter := func() (*Registry, string) {
+		project := t.TempDir()
+		dir := filepath.Join(project, "node_modules", "hello")
+		check(t, os.CopyFS(dir, os.DirFS(example)))
+		t.Chdir(project)
+		return open(t, Config{DataDir: dataDir}), dir
+	}
+	r, first := enter()
+	enable(t, r, "hello")
+	r, second := enter()
+	if dir := find(t, r, "hello").Dir; dir != first {
+		t.Errorf("the copy in %s would run", dir)
+	}
+	if dir := enable(t, r, "hello").Dir; dir != second {
+		t.Errorf("enabled the copy in %s", dir)
+	}
+	check(t, os.RemoveAll(second))
+	r, _ = enter()
+	wantReason(t, find(t, r, "hello").Refusal(), "addon_changed", "it was enabled in "+second)
+}
+
+func TestNPMManifestMustBeInThePackage(t *testing.T) {
+	for path, reason := range map[string]string{"../addon.json": "outside the files", "absent.json": "absent.json, which is missing"} {
+		dir := t.TempDir()
+		write(t, filepath.Join(dir, "package.json"), `{"aamioAddon": "`+path+`"}`)
+		wantReason(t, find(t, open(t, Config{}, dir), dir).Refusal(), "addon_broken", reason)
+	}
+}
+
+func TestStoredConsentWithAFolder(t *testing.T) {
+	r := open(t, Config{DataDir: copyOf(t, "../../testdata/stored/addon-dir")})
+	chosen, err := r.readChoices()
+	if agreed := chosen.Consent["npm:aamio-hello"]; agreed.Name != "hello" || agreed.Dir != "/srv/shop/node_modules/aamio-hello" {
+		t.Errorf("got %+v, %v", chosen, err)
 	}
 }
 

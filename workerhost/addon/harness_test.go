@@ -63,7 +63,9 @@ func replace(t testing.TB, path, old, replacement string) {
 // open returns a registry that is given these add-ons.
 func open(t testing.TB, config Config, addons ...string) *Registry {
 	t.Setenv("AAMIO_ADDONS", strings.Join(addons, ","))
-	t.Setenv("COMPOSER_HOME", t.TempDir())
+	for _, home := range []string{"COMPOSER_HOME", "AAMIO_HOME", "npm_config_prefix"} {
+		t.Setenv(home, t.TempDir())
+	}
 	if config.DataDir == "" {
 		config.DataDir = t.TempDir()
 	}

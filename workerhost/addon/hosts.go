@@ -55,17 +55,18 @@ func canonicalHost(host string) (canonical string, valid bool) {
 
 const hostRule = "A host is a name such as example.org (international ones in their xn-- form) or an IP address, with no scheme, port or path."
 
-func (r *Registry) checkHost(a *Addon, host string) error {
+// checkHost returns an allowed host in the form that was checked.
+func (r *Registry) checkHost(a *Addon, host string) (string, error) {
 	const reason = "host_not_allowed"
 	canonical, valid := canonicalHost(host)
 	if !valid {
-		return refuse(reason, "%.300q is not a host. %s", host, hostRule)
+		return "", refuse(reason, "%.300q is not a host. %s", host, hostRule)
 	}
 	allowed, err := r.allowedHosts(a)
 	if err == nil && !slices.Contains(allowed, canonical) {
-		return refuse(reason, `The add-on %s may not reach %s. Its user can allow that with 'sidecar addon %[1]s allow %[2]s'.`, a.Name, canonical)
+		return "", refuse(reason, `The add-on %s may not reach %s. Its user can allow that with 'sidecar addon %[1]s allow %[2]s'.`, a.Name, canonical)
 	}
-	return err
+	return canonical, err
 }
 
 func (r *Registry) allowedHosts(a *Addon) ([]string, error) {

@@ -5,9 +5,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/pluginhost/pluginhost/workerhost/addon/internal/python"
 )
 
 const (
@@ -22,9 +23,11 @@ type launch struct {
 	runtime   string
 	argv      []string
 	variables []string
+	// workDir is empty for the caller's working directory.
+	workDir string
 }
 
-// chooseLaunch picks the first of a manifest's processes that can run here.
+// chooseLaunch picks the first of a manifest's processes whose code is in the folder, and which can run here.
 func (r *Registry) chooseLaunch(m *Manifest, dir string) (launch, error) {
 	var reasons []string
 	for _, entry := range m.processes {
@@ -37,43 +40,123 @@ func (r *Registry) chooseLaunch(m *Manifest, dir string) (launch, error) {
 	return launch{}, fmt.Errorf("it cannot run here: %s", strings.Join(reasons, "; "))
 }
 
-func (r *Registry) launchOf(entry processEntry, dir string) (launch, error) {
-	var argv []string
+func (r *Registry) launchOf(entry processEntry, dir string) (chosen launch, err error) {
 	switch entry.runtime {
 	case pythonRuntime:
-		interpreter, err := r.python()
-		if err != nil {
-			return launch{}, err
-		}
-		argv, variable, err := interpreter.Command(entry.arguments[0], dir)
-		return launch{entry.runtime, argv, []string{variable}}, err
+		return r.pythonLaunch(entry.arguments[0], dir)
 	case commandRuntime:
-		// The working directory is the caller's, so the package's files need full paths.
-		argv = slices.Clone(entry.arguments)
-		for i, argument := range argv {
-			if path := filepath.Join(dir, argument); strings.HasPrefix(argument, "./") || filepath.IsLocal(argument) && isFile(path) {
-				argv[i] = path
-			}
-		}
-		if !filepath.IsAbs(argv[0]) && filepath.Base(argv[0]) != argv[0] {
-			return launch{}, fmt.Errorf("%s is not a file in the package", argv[0])
-		}
+		chosen, err = r.commandLaunch(entry.arguments, dir)
 	default:
 		script := filepath.Join(dir, entry.arguments[0])
-		if !isFile(script) {
-			return launch{}, fmt.Errorf("%s is missing", script)
-		}
-		argv = []string{entry.runtime, script}
+		chosen, err = launch{runtime: entry.runtime, argv: []string{entry.runtime, script}}, r.checkScript(dir, script)
 		if entry.runtime == phpRuntime {
-			argv = slices.Insert(argv, 1, phpSettings(script)...)
+			chosen.argv = slices.Insert(chosen.argv, 1, phpSettings(script)...)
 		}
 	}
-	program, err := exec.LookPath(argv[0])
+	if err == nil {
+		chosen.argv[0], err = exec.LookPath(chosen.argv[0])
+	}
+	return chosen, err
+}
+
+func (r *Registry) pythonLaunch(name, dir string) (launch, error) {
+	module, found := python.FindModule(name, dir)
+	if !found {
+		return launch{}, fmt.Errorf("the Python module %s is not in %s", name, dir)
+	}
+	if err := r.checkCovered(dir, module.File); err != nil {
+		return launch{}, err
+	}
+	interpreter, err := r.python()
 	if err != nil {
 		return launch{}, err
 	}
-	argv[0] = program
-	return launch{runtime: entry.runtime, argv: argv}, nil
+	argv, variable := interpreter.Command(module)
+	return launch{runtime: pythonRuntime, argv: argv, variables: []string{variable}}, nil
+}
+
+// commandLaunch gives the package's files their full paths. An interpreter
+// would look for any other in the working directory, which is the caller's.
+func (r *Registry) commandLaunch(arguments []string, dir string) (launch, error) {
+	chosen := launch{runtime: commandRuntime, argv: slices.Clone(arguments), workDir: dir}
+	hasScript := false
+	for i, argument := range arguments {
+		if argument == "-m" && !hasScript && isPython(arguments[0]) {
+			return launch{}, fmt.Errorf(`%s -m could run a module from outside the add-on's folder: use "process": {"python": MODULE}`, arguments[0])
+		}
+		option, name := "", argument
+		if before, value, assigned := strings.Cut(argument, "="); assigned && strings.HasPrefix(argument, "-") {
+			option, name = before+"=", value
+		}
+		path := filepath.Clean(name)
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(dir, name)
+		}
+		var err error
+		first, _, _ := strings.Cut(filepath.ToSlash(filepath.Clean(name)), "/")
+		switch {
+		case looksLikeScript(name), i == 1 && option == "" && filepath.IsAbs(name) && isFile(name):
+			err = r.checkScript(dir, path)
+		case option == "" && (strings.HasPrefix(name, "./") || first == ".." || filepath.IsLocal(name) && isFile(path)):
+			err = r.checkCovered(dir, path)
+		default:
+			continue
+		}
+		if err != nil {
+			return launch{}, err
+		}
+		// A command that names none of its files, such as "npm start", finds its code through the working directory.
+		chosen.argv[i], chosen.workDir, hasScript = option+path, "", i > 0 || looksLikeScript(name)
+	}
+	if program := chosen.argv[0]; !filepath.IsAbs(program) && filepath.Base(program) != program {
+		return launch{}, fmt.Errorf("%s is not a file in the package", program)
+	}
+	return chosen, nil
+}
+
+// looksLikeScript is true of a file's name that ends as code does, and not of code that is given inline.
+func looksLikeScript(argument string) bool {
+	const endings = ".js .mjs .cjs .ts .mts .cts .py .pyc .pyz .php .phar .rb .pl .lua .tcl .awk .sh .bash .zsh .ps1 .bat .cmd .jar .dll .wasm"
+	return !strings.ContainsAny(argument, " \t\n") && slices.Contains(strings.Fields(endings), strings.ToLower(filepath.Ext(argument)))
+}
+
+// checkCovered makes sure that consent to dir covers path.
+func (r *Registry) checkCovered(dir, path string) error {
+	if !r.usageOf(dir).files.Covers(path) {
+		return fmt.Errorf("%s is outside the files that you enable: move it into %s, and not into a cache there", path, dir)
+	}
+	return nil
+}
+
+// checkScript also refuses a link out of the folder. Node and PHP would take the script's imports from beside its target.
+func (r *Registry) checkScript(dir, script string) error {
+	if err := r.checkCovered(dir, script); err != nil {
+		return err
+	}
+	target, err := filepath.EvalSymlinks(script)
+	if err != nil || !isFile(target) {
+		return fmt.Errorf("%s is missing", script)
+	}
+	root, _ := filepath.EvalSymlinks(dir)
+	if name, err := filepath.Rel(root, target); err != nil || r.checkCovered(dir, filepath.Join(dir, name)) != nil {
+		return fmt.Errorf("%s is a link to %s, which is outside the files that you enable: put a copy in its place", script, target)
+	}
+	return nil
+}
+
+// bytecodeDir holds what Python has compiled of an add-on, in a folder for each digest.
+func (r *Registry) bytecodeDir(a *Addon) string {
+	return filepath.Join(r.config.StateDir, "cache", "addons", a.Name)
+}
+
+// argvOf is the command line of a chosen add-on.
+func (r *Registry) argvOf(a *Addon) []string {
+	if a.Runtime() != pythonRuntime {
+		return a.launch.argv
+	}
+	cache := filepath.Join(r.bytecodeDir(a), a.Digest[len(a.Digest)-16:])
+	_ = os.MkdirAll(cache, 0o700) // Python manages without
+	return append(a.Command(), cache)
 }
 
 // phpSettings keeps warnings out of the answer, and has "require" look beside
@@ -95,28 +178,4 @@ func sameFile(a, b string) bool {
 	first, errFirst := os.Stat(a)
 	second, errSecond := os.Stat(b)
 	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
-}
-
-// environment is all that a program gets of ours, apart from the temporary
-// directory: a short list, its interpreter's own, and the declared names.
-func environment(program string, declared []string) []string {
-	passed := "PATH HOME LANG LANGUAGE LC_ALL LC_CTYPE TZ SSL_CERT_FILE SSL_CERT_DIR CURL_CA_BUNDLE HTTP_PROXY HTTPS_PROXY NO_PROXY"
-	if runtime.GOOS == "windows" {
-		passed += " SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT USERPROFILE HOMEDRIVE HOMEPATH APPDATA LOCALAPPDATA PROGRAMDATA "
-		passed += strings.ToUpper(strings.Join(declared, " ")) // its names have no case
-	}
-	switch name := strings.ToLower(filepath.Base(program)); {
-	case strings.HasPrefix(name, pythonRuntime), strings.HasPrefix(name, "pypy"):
-		passed += " PYTHONPATH PYTHONIOENCODING PYTHONUTF8 PYTHONNOUSERSITE VIRTUAL_ENV CONDA_PREFIX REQUESTS_CA_BUNDLE"
-	case strings.HasPrefix(name, phpRuntime):
-		passed += " PHPRC PHP_INI_SCAN_DIR COMPOSER_HOME COMPOSER_VENDOR_DIR"
-	case strings.HasPrefix(name, nodeRuntime):
-		passed += " NODE_EXTRA_CA_CERTS"
-	}
-	names := strings.Fields(passed)
-	kept := slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		name, _, _ := strings.Cut(variable, "=")
-		return !slices.Contains(names, strings.ToUpper(name)) && !slices.Contains(declared, name)
-	})
-	return append(kept, fmt.Sprint("AAMIO_ADDON=", contract))
 }

@@ -18,13 +18,41 @@ func waitUntilGone(t *testing.T, pid string) {
 
 func TestChildrenEndWithTheCall(t *testing.T) {
 	r, a := openLab(t, Config{})
-	answer, err := script(t, r, a, `sleep 600 & echo "{\"result\":$!}"`)
+	t.Setenv("LAB_SCRIPT", `sleep 600 & echo "{\"result\":$!}"`)
+	answer, err := r.CallTool(t.Context(), a, a.Manifest.Tools[1], []byte(`{}`))
 	check(t, err)
 	waitUntilGone(t, string(answer.Result))
+
+	// Nor does a command leave any, unless it ends normally.
+	answer, err = script(t, r, a, `sleep 600 & echo "{\"result\":$!}"; kill -9 $$`)
+	check(t, err)
+	waitUntilGone(t, string(answer.Result))
+	_, err = script(t, r, a, `sleep 600 & echo $! >&2; exit 1`)
+	answer, _ = AnswerFor(err)
+	waitUntilGone(t, answer.Stderr)
 
 	_, err = script(t, r, a, `timeout 600 sh -c 'echo $$ >&2; head -c 2000000 /dev/zero; sleep 600'`)
 	answer, _ = AnswerFor(err)
 	waitUntilGone(t, answer.Stderr)
+}
+
+func TestACommandMayLeaveAViewer(t *testing.T) {
+	for _, starter := range []string{"", "setsid"} {
+		r, a := openLab(t, Config{})
+		dir := t.TempDir()
+		t.Setenv("TMPDIR", dir)
+		// The viewer opens its picture only when the call is over. It gives up after half a minute.
+		viewer := filepath.Join(dir, "viewer")
+		write(t, viewer, `for i in $(seq 600); do test -e $0.go && break; sleep 0.05; done; cat $1 >$0.part; mv $0.part $0.saw`)
+		_, err := script(t, r, a, `echo picture >$TMPDIR/p; `+starter+` sh `+viewer+` $TMPDIR/p & sleep 0.1; echo {}`)
+		check(t, err)
+		r.Close()
+		write(t, viewer+".go", "")
+		eventually(t, "the viewer has looked", func() bool { return isFile(viewer + ".saw") })
+		if saw := read(t, viewer+".saw"); saw != "picture\n" {
+			t.Errorf("%s: the viewer saw %q", starter, saw)
+		}
+	}
 }
 
 func TestChildrenEndWithAKilledHost(t *testing.T) {

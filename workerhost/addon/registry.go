@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/pluginhost/pluginhost/internal/suggest"
@@ -23,9 +24,15 @@ type Config struct {
 	Version string
 	// MaxMemory is in bytes, for a call's processes together. The default is 512 MiB.
 	MaxMemory int64
-	// StartsPerMinute is per add-on. The default is 20.
-	StartsPerMinute int
+	// MaxRunning and StartsPerMinute limit each add-on's calls.
+	MaxRunning, StartsPerMinute int
 }
+
+// The defaults of Config's limits, which are aamio's.
+const (
+	DefaultMaxRunning      = 2
+	DefaultStartsPerMinute = 20
+)
 
 // Registry is safe for concurrent use. Several processes may share its
 // directories, and each counts its own calls against the limits.
@@ -56,11 +63,15 @@ func New(config Config) *Registry {
 		config.DataDir = absolute
 	}
 	config.MaxMemory = cmp.Or(config.MaxMemory, 512<<20)
-	config.StartsPerMinute = cmp.Or(config.StartsPerMinute, 20)
+	config.MaxRunning = cmp.Or(config.MaxRunning, DefaultMaxRunning)
+	config.StartsPerMinute = cmp.Or(config.StartsPerMinute, DefaultStartsPerMinute)
 	r := &Registry{config: config, keys: keyring.Open(config.StateDir), usage: map[string]*usage{}}
 	r.life, r.end = context.WithCancel(context.Background())
 	return r
 }
+
+// MaxRunning is how many calls one add-on takes at once.
+func (r *Registry) MaxRunning() int { return r.config.MaxRunning }
 
 // Close kills the running calls and waits for them. A second call is safe.
 func (r *Registry) Close() {
@@ -80,10 +91,17 @@ func (r *Registry) Close() {
 // the list, in which none is then enabled.
 func (r *Registry) List() ([]*Addon, error) {
 	choices, err := r.readChoices()
+	return r.list(choices, r.discoverAll(choices)), err
+}
+
+func (r *Registry) discoverAll(choices *choices) []installation {
 	r.pythonMu.Lock()
 	r.pythonErr = nil // it may have been installed since
 	r.pythonMu.Unlock()
-	found := r.discover(true)
+	return r.discover(choices, true, true)
+}
+
+func (r *Registry) list(choices *choices, found []installation) []*Addon {
 	addons := r.loadChosen(found, choices)
 	for _, installed := range found {
 		if !choices.has(installed.pkg) {
@@ -92,7 +110,7 @@ func (r *Registry) List() ([]*Addon, error) {
 	}
 	markClashes(addons)
 	slices.SortStableFunc(addons, func(a, b *Addon) int { return cmp.Compare(a.Name, b.Name) })
-	return addons, err
+	return addons
 }
 
 // Chosen returns the add-ons that addons.json names, in whatever state. It is
@@ -105,12 +123,10 @@ func (r *Registry) Chosen() ([]*Addon, error) {
 	r.mu.Lock()
 	found := r.discovered
 	r.mu.Unlock()
-	lost := func(pkg string) bool {
-		dir := installationOf(found, pkg).dir
-		return dir == "" || !isFile(filepath.Join(dir, manifestFile))
-	}
+	lost := func(pkg string) bool { return !choices.locate(found, pkg).hasManifest() }
 	if slices.ContainsFunc(choices.Enabled, lost) {
-		found = r.discover(slices.ContainsFunc(choices.Enabled, python.IsModule))
+		lostNPM := func(pkg string) bool { return strings.HasPrefix(pkg, npmPrefix) && lost(pkg) }
+		found = r.discover(choices, slices.ContainsFunc(choices.Enabled, python.IsModule), slices.ContainsFunc(choices.Enabled, lostNPM))
 	}
 	addons := r.loadChosen(found, choices)
 	markClashes(addons)
@@ -164,25 +180,18 @@ func pick(addons []*Addon, name string) (first *Addon) {
 func (r *Registry) loadChosen(found []installation, choices *choices) (addons []*Addon) {
 	for i, pkg := range choices.Enabled {
 		if slices.Index(choices.Enabled, pkg) == i {
-			addons = append(addons, r.load(installationOf(found, pkg), choices))
+			addons = append(addons, r.load(choices.locate(found, pkg), choices))
 		}
 	}
 	return addons
 }
 
-func installationOf(found []installation, pkg string) installation {
-	if i := slices.IndexFunc(found, func(installed installation) bool { return installed.pkg == pkg }); i >= 0 {
-		return found[i]
-	}
-	return installation{pkg: pkg, name: filepath.Base(pkg)}
-}
-
-func (r *Registry) discover(withPython bool) []installation {
+func (r *Registry) discover(choices *choices, withPython, withNPM bool) []installation {
 	var interpreter *python.Interpreter
 	if withPython {
 		interpreter, _ = r.python() // without Python there are no Python packages
 	}
-	found := discover(interpreter)
+	found := discover(interpreter, choices.Enabled, withNPM)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.discovered = found

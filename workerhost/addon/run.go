@@ -13,8 +13,6 @@ import (
 const (
 	maxStdout = 1_000_000
 	maxStderr = 65_536
-	// MaxRunning is how many calls one add-on takes at once.
-	MaxRunning = 2
 )
 
 // usage lasts across an add-on's changes, so enabling it again resets no limit.
@@ -46,10 +44,10 @@ func (r *Registry) admit(a *Addon) (done func(), err error) {
 	switch {
 	case r.life.Err() != nil:
 		return nil, r.life.Err()
-	case used.running >= MaxRunning:
-		return nil, a.failure(Busy, "", "is running %d calls already", MaxRunning)
+	case used.running >= r.config.MaxRunning:
+		return nil, a.failure(Busy, "", "is running as many calls as --addon-max-running allows: %d", used.running)
 	case len(used.starts) >= r.config.StartsPerMinute:
-		return nil, a.failure(Rate, "", "has started %d times in the last minute", len(used.starts))
+		return nil, a.failure(Rate, "", "has started %d times in the last minute, which is all that --addon-rate-limit allows", len(used.starts))
 	}
 	used.running++
 	used.starts = append(used.starts, now)
@@ -74,13 +72,21 @@ func (r *Registry) run(ctx context.Context, a *Addon, req request, declared []st
 	defer context.AfterFunc(r.life, cancel)()
 
 	req.Contract, req.Host.Version, req.Host.Runtime = contract, r.config.Version, a.Runtime()
-	out, err := process.Run(ctx, process.Spec{
-		Argv:      a.launch.argv,
+	spec := process.Spec{
+		Argv:      r.argvOf(a),
+		Dir:       a.launch.workDir,
 		Env:       slices.Concat(environment(a.launch.argv[0], declared), a.launch.variables),
 		Stdin:     append(encode(req), '\n'),
 		Deadline:  time.Duration(req.DeadlineSeconds * float64(time.Second)),
 		MaxStdout: maxStdout, MaxStderr: maxStderr, MaxMemory: r.config.MaxMemory,
-	})
+	}
+	if req.Kind == commandKind { // a person ran it, and may want to see the viewer that it opened
+		spec.SparesChildren = func(out process.Output) bool {
+			_, err := parseAnswer(out)
+			return err == nil
+		}
+	}
+	out, err := process.Run(ctx, spec)
 	stderr := string(out.Stderr)
 	switch {
 	case err != nil && ctx.Err() != nil:

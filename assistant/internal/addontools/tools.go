@@ -30,7 +30,7 @@ func (s *Source) toolsOf(a *addon.Addon) []*catalog.Tool {
 				Idempotent:  hints.Idempotent,
 				OpenWorld:   hints.OpenWorld == nil || *hints.OpenWorld,
 			},
-			Origin: catalog.Addon, Owner: a.Name, OwnerName: a.Name, Digest: a.Digest,
+			Origin: catalog.Addon, Owner: a.Name, OwnerName: a.Name, Digest: a.Digest, MaxRunning: s.addons.MaxRunning(),
 			Run: func(ctx context.Context, arguments []byte) (catalog.Result, error) {
 				// An add-on counts on its arguments being checked, and has files and the network.
 				if err := gapIn(checker); err != nil {

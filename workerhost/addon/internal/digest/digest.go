@@ -66,18 +66,37 @@ func (f *Folder) Sum() (string, error) {
 	}
 	f.unwatch()
 	f.sweeps = 0
-	s := scan{previous: f.entries, entries: map[string]entry{}, visited: map[string]string{}, links: []string{f.root}, hash: sha256.New(), root: f.root}
-	for _, dir := range f.exclude {
-		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-			s.exclude = append(s.exclude, resolved)
-		}
-	}
+	s := scan{previous: f.entries, entries: map[string]entry{}, visited: map[string]string{}, links: []string{f.root}, hash: sha256.New(), root: f.root, exclude: f.excluded()}
 	if err := s.add(f.root, "."); err != nil {
 		f.sum, f.entries = "", s.entries // the next try need not read these again
 		return "", err
 	}
 	f.sum, f.entries, f.links = "sha256:"+hex.EncodeToString(s.hash.Sum(nil)), s.entries, s.links
 	return f.sum, nil
+}
+
+// Covers reports whether the digest would count a file at path.
+func (f *Folder) Covers(path string) bool {
+	if name, err := filepath.Rel(f.root, path); err != nil || !filepath.IsLocal(name) {
+		return false
+	}
+	excluded := f.excluded()
+	for path = filepath.Clean(path); len(path) > len(filepath.Clean(f.root)); path = filepath.Dir(path) {
+		if resolved, _ := filepath.EvalSymlinks(path); isCache(filepath.Base(path)) || slices.Contains(excluded, resolved) {
+			return false
+		}
+	}
+	return true
+}
+
+// excluded returns the real paths of the excluded directories.
+func (f *Folder) excluded() (dirs []string) {
+	for _, dir := range f.exclude {
+		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+			dirs = append(dirs, resolved)
+		}
+	}
+	return dirs
 }
 
 // Close releases the kernel's watches. The folder stays usable.

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
+	"strings"
 
 	"golang.org/x/sys/unix"
 
@@ -18,20 +20,56 @@ const reserveFactor = 4
 // confine caps the group's data segments, and has the kernel kill the group
 // when this process ends, even by SIGKILL.
 func (g *group) confine(maxMemory int64) error {
-	reserve := uint64(maxMemory) * reserveFactor
-	// This fails if the program has exited already, or has a lower limit.
-	_ = unix.Prlimit(g.leader, unix.RLIMIT_DATA, &unix.Rlimit{Cur: reserve, Max: reserve}, nil)
+	// Only the soft limit is lowered, so that spare can raise it again. This fails if the program has exited already.
+	limit := ourDataLimit()
+	limit.Cur = min(limit.Cur, uint64(maxMemory)*reserveFactor)
+	_ = unix.Prlimit(g.leader, unix.RLIMIT_DATA, limit, nil)
 
-	release, err := tether.Tie(g.leader)
+	release, untie, err := tether.TieLoosely(g.leader)
 	if err == nil {
-		g.release = release
+		g.release, g.untie = release, untie
 	}
 	return err
 }
 
+func ourDataLimit() *unix.Rlimit {
+	var limit unix.Rlimit
+	_ = unix.Getrlimit(unix.RLIMIT_DATA, &limit) // it fails only for an unknown resource
+	return &limit
+}
+
+// spare undoes confine.
+func (g *group) spare() {
+	g.untie()
+	for _, pid := range g.members() {
+		_ = unix.Prlimit(pid, unix.RLIMIT_DATA, ourDataLimit(), nil)
+	}
+}
+
+// mayStillUse reports whether a process may yet open what the program left in temp: one of
+// its children, in any session, or a viewer that the desktop has started for it.
+func (g *group) mayStillUse(temp string, env []string) bool {
+	reachesDesktop := func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return name == "DISPLAY" || name == "WAYLAND_DISPLAY" || name == "DBUS_SESSION_BUS_ADDRESS"
+	}
+	inherited := func(pid int) bool {
+		environment, _ := os.ReadFile(fmt.Sprintf("/proc/%d/environ", pid))
+		return bytes.Contains(environment, []byte("TMPDIR="+temp+"\x00"))
+	}
+	return slices.ContainsFunc(env, reachesDesktop) || len(g.members()) > 0 || slices.ContainsFunc(allProcesses(), inherited)
+}
+
 // members lists the session, which includes children that began a process
 // group of their own, as timeout(1) does.
-func (g *group) members() (pids []int) {
+func (g *group) members() []int {
+	return slices.DeleteFunc(allProcesses(), func(pid int) bool {
+		session, _ := unix.Getsid(pid)
+		return session != g.leader
+	})
+}
+
+func allProcesses() (pids []int) {
 	proc, err := os.Open("/proc")
 	if err != nil {
 		return nil
@@ -40,9 +78,7 @@ func (g *group) members() (pids []int) {
 	names, _ := proc.Readdirnames(-1)
 	for _, name := range names {
 		if pid, err := strconv.Atoi(name); err == nil {
-			if session, _ := unix.Getsid(pid); session == g.leader {
-				pids = append(pids, pid)
-			}
+			pids = append(pids, pid)
 		}
 	}
 	return pids

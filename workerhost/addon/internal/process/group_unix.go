@@ -10,8 +10,9 @@ import (
 
 // group is a session: its leader's pid is also the id of its first process group.
 type group struct {
-	leader  int
-	release func()
+	leader int
+	// release ends the tie to our own life, and may kill the group. untie ends it, and does not.
+	release, untie func()
 }
 
 func start(cmd *exec.Cmd, maxMemory int64) (*group, error) {
@@ -20,7 +21,7 @@ func start(cmd *exec.Cmd, maxMemory int64) (*group, error) {
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	g := &group{leader: cmd.Process.Pid, release: func() {}}
+	g := &group{leader: cmd.Process.Pid, release: func() {}, untie: func() {}}
 	if err := g.confine(maxMemory); err != nil {
 		g.kill()
 		_ = cmd.Wait()
@@ -39,9 +40,9 @@ func (g *group) kill() {
 	g.release()
 }
 
-func exitCode(state *os.ProcessState) int {
+func exitCode(state *os.ProcessState) (code int, signalled bool) {
 	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		return 128 + int(status.Signal())
+		return 128 + int(status.Signal()), true
 	}
-	return state.ExitCode()
+	return state.ExitCode(), false
 }

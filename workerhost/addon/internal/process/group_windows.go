@@ -20,8 +20,7 @@ func start(cmd *exec.Cmd, maxMemory int64) (*group, error) {
 	g := &group{job}
 	limits := windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION{JobMemoryLimit: uintptr(maxMemory)}
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | windows.JOB_OBJECT_LIMIT_JOB_MEMORY
-	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
-	if err == nil {
+	if err = g.limit(limits); err == nil {
 		err = cmd.Start()
 	}
 	if err != nil {
@@ -42,4 +41,18 @@ func (g *group) kill() { _ = windows.CloseHandle(g.job) }
 
 func (*group) memory() int64 { return 0 }
 
-func exitCode(state *os.ProcessState) int { return state.ExitCode() }
+// spare takes all limits off the job, so that closing it ends nothing.
+func (g *group) spare() {
+	_ = g.limit(windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION{})
+	_ = windows.CloseHandle(g.job)
+}
+
+// mayStillUse cannot tell: "start" may hand a file to a program that is not our child.
+func (*group) mayStillUse(string, []string) bool { return true }
+
+func (g *group) limit(limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION) error {
+	_, err := windows.SetInformationJobObject(g.job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	return err
+}
+
+func exitCode(state *os.ProcessState) (code int, signalled bool) { return state.ExitCode(), false }

@@ -1,4 +1,4 @@
-// Package process runs one program to its end under limits, and leaves nothing of it behind.
+// Package process runs one program to its end under limits. By default it leaves nothing of it behind.
 package process
 
 import (
@@ -31,6 +31,11 @@ type Spec struct {
 	Stdin                           []byte
 	Deadline                        time.Duration
 	MaxStdout, MaxStderr, MaxMemory int64
+	// Dir is the working directory. The default is ours.
+	Dir string
+	// SparesChildren, if set, is asked when the program has exited by itself, within its limits.
+	// True lets its children go on, with the files that it left in its temporary directory.
+	SparesChildren func(Output) bool
 }
 
 // Output is what a process left.
@@ -41,7 +46,7 @@ type Output struct {
 }
 
 // Run blocks until the program exits, passes a limit or ctx ends, and then
-// kills its whole group. The program gets a private temporary directory.
+// kills its whole group, unless that is spared. The program gets a private temporary directory.
 // Stderr is set with an error too.
 //
 // The three streams are files, not pipes: an unread request or a child that
@@ -54,7 +59,12 @@ func Run(ctx context.Context, spec Spec) (Output, error) {
 	if err != nil {
 		return Output{}, fmt.Errorf("no temporary directory: %w", err)
 	}
-	defer removeAll(temp)
+	keepsTemp := false
+	defer func() {
+		if !keepsTemp {
+			removeAll(temp)
+		}
+	}()
 	var streams [3]*os.File
 	for i := range streams {
 		if streams[i], err = os.CreateTemp(temp, ""); err != nil {
@@ -73,7 +83,7 @@ func Run(ctx context.Context, spec Spec) (Output, error) {
 
 	cmd := exec.Command(spec.Argv[0], spec.Argv[1:]...)
 	cmd.Env = slices.Concat(spec.Env, []string{"TMPDIR=" + temp, "TEMP=" + temp, "TMP=" + temp})
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, stderr
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = spec.Dir, stdin, stdout, stderr
 	checkOutput := func() error {
 		switch {
 		case size(stdout) > spec.MaxStdout:
@@ -83,34 +93,38 @@ func Run(ctx context.Context, spec Spec) (Output, error) {
 		}
 		return nil
 	}
-	if err = supervise(ctx, cmd, spec, checkOutput); err == nil {
-		err = checkOutput()
-	}
-	if err != nil {
-		return Output{Stderr: head(stderr, spec.MaxStderr)}, err
-	}
-	return Output{Stdout: head(stdout, spec.MaxStdout), Stderr: head(stderr, spec.MaxStderr), ExitCode: exitCode(cmd.ProcessState)}, nil
-}
-
-func supervise(ctx context.Context, cmd *exec.Cmd, spec Spec, checkOutput func() error) (err error) {
 	group, err := start(cmd, spec.MaxMemory)
 	if err != nil {
-		return err
+		return Output{}, err
 	}
 	exited := make(chan struct{})
 	go func() {
 		_ = cmd.Wait() // the status is in cmd.ProcessState
 		close(exited)
 	}()
-	defer func() {
+	if err := supervise(ctx, group, exited, spec, checkOutput); err != nil {
 		group.kill()
 		<-exited
-	}()
+		return Output{Stderr: head(stderr, spec.MaxStderr)}, err
+	}
+	code, signalled := exitCode(cmd.ProcessState)
+	out := Output{Stdout: head(stdout, spec.MaxStdout), Stderr: head(stderr, spec.MaxStderr), ExitCode: code}
+	if signalled || spec.SparesChildren == nil || !spec.SparesChildren(out) {
+		group.kill()
+		return out, nil
+	}
+	group.spare()
+	keepsTemp = holdsOtherFiles(temp, streams[:]) && group.mayStillUse(temp, spec.Env)
+	return out, nil
+}
+
+// supervise blocks until the program has exited, or returns why it must be killed.
+func supervise(ctx context.Context, group *group, exited <-chan struct{}, spec Spec, checkOutput func() error) (err error) {
 	deadline, output, memory := time.After(spec.Deadline), time.Tick(outputInterval), time.Tick(memoryInterval)
 	for err == nil {
 		select {
 		case <-exited:
-			return nil
+			return checkOutput()
 		case <-ctx.Done():
 			err = ctx.Err()
 		case <-deadline:

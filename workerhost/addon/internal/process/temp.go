@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -11,7 +12,7 @@ import (
 
 const (
 	tempPrefix = "sidecar-addon-"
-	// No call lasts this long, so such a directory is left from a host that was killed.
+	// No call lasts this long, so such a directory is left from a host that was killed, or for a viewer that has long read it.
 	abandonedAfter = time.Hour
 )
 
@@ -34,6 +35,13 @@ func removeAbandoned() {
 			_ = os.RemoveAll(filepath.Join(os.TempDir(), entry.Name()))
 		}
 	}
+}
+
+func holdsOtherFiles(dir string, ours []*os.File) bool {
+	entries, _ := os.ReadDir(dir)
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		return !slices.ContainsFunc(ours, func(file *os.File) bool { return filepath.Base(file.Name()) == entry.Name() })
+	})
 }
 
 // removeAll also removes folders that the program made read-only.

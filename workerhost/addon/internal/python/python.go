@@ -59,33 +59,6 @@ func Find(ctx context.Context, env []string) (*Interpreter, error) {
 	return nil, failure
 }
 
-// Command returns the arguments and the extra variable that run a module of
-// the add-on in dir. The add-on's own copy wins over any other on the path.
-func (i *Interpreter) Command(module, dir string) (argv []string, variable string, err error) {
-	top, _, _ := strings.Cut(module, ".")
-	roots := []string{dir}
-	if filepath.Base(dir) == top {
-		roots = []string{filepath.Dir(dir), dir}
-	}
-	root, found := findModule(roots, module)
-	if !found {
-		if root, found = findModule(i.searchPath(), module); !found {
-			return nil, "", fmt.Errorf("the Python module %s is neither in %s nor installed", module, dir)
-		}
-	}
-	return []string{i.executable, "-c", launchScript, module, root, dir}, safePath, nil
-}
-
-func findModule(roots []string, module string) (root string, found bool) {
-	for _, root := range roots {
-		path := filepath.Join(root, filepath.FromSlash(strings.ReplaceAll(module, ".", "/")))
-		if exists(path+".py") || exists(path+".pyc") || exists(filepath.Join(path, "__main__.py")) {
-			return root, true
-		}
-	}
-	return "", false
-}
-
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
