@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"sync"
-	"syscall"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -55,8 +53,6 @@ func serveCommand(a *app) *cobra.Command {
 }
 
 func untilStdinEnds(ctx context.Context) context.Context {
-	// The parent's other pipes close too, and a log line must not then end the process before plugins' cleanups.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, cancel := context.WithCancel(ctx)
 	go func() {
 		defer cancel()

@@ -55,7 +55,10 @@ func comparisons() []comparison {
 		{"Calls: HTTP, 100 KB input", "/s", http, points(2500), 1, wrk(1)},
 		{"Calls: MCP, one at a time", "/s", mcp, small(), 1, callers(1)},
 		{"Calls: MCP, 32 at a time", "/s", mcp, small(), 1, callers(32)},
+		{"Calls: MCP, with pauses", " µs", mcp, small(), 1, paced},
 		{"Calls: HTTP, compute-heavy JavaScript", "/s", http, compute(), 1, callers(1)},
+		{"Calls: HTTP, compute-heavy WebAssembly", "/s", http, kernel(1000, false), 1, callers(1)},
+		{"Calls: HTTP, the same, stateless and 4 at a time", "/s", http, kernel(1000, true), 1, callers(4)},
 	}
 }
 
@@ -124,6 +127,18 @@ func callers(count int) func(host, workload, time.Duration) float64 {
 		check(group.Wait())
 		return float64(calls.Load()) / time.Since(began).Seconds()
 	}
+}
+
+// paced calls as an assistant does, and gives the median wait.
+func paced(h host, w workload, _ time.Duration) float64 {
+	waits := make([]float64, 81)
+	for i := range waits {
+		time.Sleep(15 * time.Millisecond)
+		began := time.Now()
+		check(h.call(w, 0))
+		waits[i] = 1000 * milliseconds(time.Since(began))
+	}
+	return median(waits)
 }
 
 // wrk leaves more of the machine to the server than Go's own client does.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"encoding/base64"
 	"fmt"
 	"os"
 	"strconv"
@@ -15,17 +16,25 @@ type workload struct {
 	source            []byte
 	parameters, input string
 	// proof is a part of the right answer.
-	proof string
+	proof     string
+	stateless bool
 }
 
 const countSchema = `{"type":"object","properties":{"count":{"type":"integer","minimum":1},"diameter":{"type":"number"}},"required":["count"]}`
 
 func small() workload {
-	return workload{fixture("small.js"), countSchema, `{"count":6,"diameter":80}`, `"y":34.641`}
+	return workload{source: fixture("small.js"), parameters: countSchema, input: `{"count":6,"diameter":80}`, proof: `"y":34.641`}
 }
 
 func compute() workload {
-	return workload{fixture("compute.js"), countSchema, `{"count":200}`, `"ok":true`}
+	return workload{source: fixture("compute.js"), parameters: countSchema, input: `{"count":200}`, proof: `"ok":true`}
+}
+
+// kernel orders holes in WebAssembly.
+func kernel(holes int, stateless bool) workload {
+	module := must(os.ReadFile("pluginsdk/examples/com.example.drilling-order/order.wasm"))
+	source := bytes.Replace(fixture("kernel.js"), []byte("KERNEL"), base64.StdEncoding.AppendEncode(nil, module), 1)
+	return workload{source: source, parameters: countSchema, input: fmt.Sprintf(`{"count":%d}`, holes), proof: `"ok":true`, stateless: stateless}
 }
 
 // points sends and gets about 40 bytes for each.
@@ -36,12 +45,12 @@ func points(count int) workload {
 	}
 	const schema = `{"type":"object","properties":{"points":{"type":"array","items":{"type":"object",
 		"properties":{"x":{"type":"number"},"y":{"type":"number"},"label":{"type":"string"}},"required":["x","y"]}}}}`
-	return workload{fixture("points.js"), schema, `{"points":[` + strings.Join(list, ",") + `]}`, fmt.Sprintf(`"x":%d.25`, count+9)}
+	return workload{source: fixture("points.js"), parameters: schema, input: `{"points":[` + strings.Join(list, ",") + `]}`, proof: fmt.Sprintf(`"x":%d.25`, count+9)}
 }
 
 // rows answers with about 100 bytes for each.
 func rows(count int) workload {
-	return workload{fixture("rows.js"), countSchema, fmt.Sprintf(`{"count":%d}`, count), fmt.Sprintf(`"n":%d`, 100000+count-1)}
+	return workload{source: fixture("rows.js"), parameters: countSchema, input: fmt.Sprintf(`{"count":%d}`, count), proof: fmt.Sprintf(`"n":%d`, 100000+count-1)}
 }
 
 // bundle is the small tool in a module of the given size.
@@ -62,6 +71,9 @@ func (w workload) dataDir(copies int) string {
 	for i := range names {
 		names[i] = pluginName(i)
 		check(drive.WritePlugin(dir, names[i], fmt.Appendf(bytes.Clone(w.source), "// %d\n", i), w.parameters))
+		if w.stateless {
+			check(drive.MakeStateless(dir, names[i]))
+		}
 	}
 	check(drive.Enable(dir, names...))
 	return dir
