@@ -136,7 +136,7 @@ func pluginEnableCommand(a *app) *cobra.Command {
 			return err
 		}
 		if status.State == extensions.NeedsGrant {
-			say("Enabled %s. It offers its tools once it has that.", id) // the warning before this has the command
+			say("Enabled %s. It offers no tools yet, because %s", id, status.Error)
 			return nil
 		}
 		if status.State != extensions.Enabled {

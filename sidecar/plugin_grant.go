@@ -183,7 +183,7 @@ func (a *app) sayWhatIsLeft(done, target string) {
 	review, _ := a.extensions.ReviewAccess(target, nil) // the change is made, whatever has become of the plugin
 	switch {
 	case review.Need != "":
-		say("%s Next, %s", done, review.Need)
+		say("%s It can offer no tools yet, because %s", done, review.Need)
 	case review.ID == target && a.extensions.CheckPlugin(target) == nil && !a.extensions.IsListed(target):
 		say(`%s Next, run "sidecar plugin enable %s"`, done, target)
 	default:

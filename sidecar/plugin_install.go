@@ -40,7 +40,7 @@ func (a *app) install(ctx context.Context, source, next string) error {
 		say("Installed %s %s, %s. %s", installed.ID, installed.Version, installed.Origin, fmt.Sprintf(next, installed.ID))
 	}
 	if installed.Need != nil {
-		say("It offers no tools until it has a grant: %v", installed.Need)
+		say("It can offer no tools yet, because %v", installed.Need)
 	}
 	if installed.Unsupported != nil {
 		say("The assistant will not load it: %v", installed.Unsupported)

@@ -99,6 +99,14 @@ func grantingAccess(v *visit) {
 	v.Shows(".detail", "Asks the ERP.")
 	v.Screenshot("grant-given")
 
+	v.Press("Change…")
+	v.Holds("#host-erp", origin)
+	v.Holds("#secret-key", "")
+	v.Type("#secret-key", "another key")
+	v.Press("Grant")
+	v.Lacks("dialog")
+	v.site.send("POST", invokePath, erpCall).expect(v.t, 200, `"said":"false"`)
+
 	v.Press("Revoke…")
 	v.Press("Revoke")
 	v.Shows(".detail", "Needs a grant", "Not set")

@@ -71,6 +71,12 @@ const Why = ({ text }: { text: string }) => <q>{reveal(text)}</q>
 
 const byName = <T extends { name: string }, V>(items: T[], valueOf: (item: T) => V) => Object.fromEntries(items.map((item) => [item.name, valueOf(item)]))
 
+function cautionFor(origin: string) {
+  const url = URL.parse(origin)
+  if (/^(localhost|(10|127|192\.168|172\.(1[6-9]|2\d|3[01]))\.[.\d]+|\[(::1|f[cd].*)\])$/.test(url?.hostname ?? "")) return " It is on this machine or on a private network."
+  return url?.protocol === "http:" ? " Requests to it are not encrypted." : ""
+}
+
 const asTyped = { autocomplete: "off", autocapitalize: "off", spellcheck: false } as const
 
 function GrantDialog({ path, review, onReview, onClose }: { path: string; review: Review; onReview: (review: Review) => void; onClose: () => void }) {
@@ -84,11 +90,16 @@ function GrantDialog({ path, review, onReview, onClose }: { path: string; review
   function submit(event: Event) {
     event.preventDefault()
     attempt(async () => {
-      await request("PUT", path, JSON.stringify({
+      const changed = !review.granted || !hosts.every(({ name, origin, private: was }) => bound[name]!.origin === origin && bound[name]!.private === !!was)
+        || !folders.every(({ name, path }) => paths[name] === path)
+      const given = secrets.filter(({ name }) => typed[name])
+      // Secrets alone need no write to the data directory, which may be read-only.
+      if (!changed) for (const { name } of given) await request("PUT", path.replace(/grant$/, `secrets/${name}`), JSON.stringify({ value: typed[name] }))
+      else await request("PUT", path, JSON.stringify({
         digest: review.digest,
         hosts: byName(hosts, ({ name }) => ({ ...bound[name]!, origin: bound[name]!.origin.trim() })),
         folders: byName(folders, ({ name }) => paths[name]!.trim().replace(/^"(.*)"$/, "$1")), // Windows copies a path with its quotes
-        secrets: byName(secrets.filter(({ name }) => typed[name]), ({ name }) => ({ value: typed[name] })),
+        secrets: byName(given, ({ name }) => ({ value: typed[name] })),
       }))
       dialog.current!.close()
     })
@@ -108,7 +119,7 @@ function GrantDialog({ path, review, onReview, onClose }: { path: string; review
               onInput={(event) => setBound({ ...bound, [name]: { ...bound[name]!, origin: event.currentTarget.value } })} />
             <small>
               {suggested && `The author suggests ${suggested}. `}Read tools may use {["GET", "HEAD", ...readMethods].join(", ")} without approval.
-              {/^http:/i.test(bound[name]!.origin.trim()) && " Requests to it are not encrypted."}
+              {cautionFor(bound[name]!.origin)}
             </small>
             <label class="check">
               <input type="checkbox" id={`private-${name}`} checked={bound[name]!.private} onChange={(event) => setBound({ ...bound, [name]: { ...bound[name]!, private: event.currentTarget.checked } })} />
