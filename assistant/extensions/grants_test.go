@@ -187,7 +187,7 @@ func TestAMountedSecretIsFollowed(t *testing.T) {
 	mounted := filepath.Join(t.TempDir(), "key")
 	s.must(s.tryGrant(extensions.Values{SecretFiles: map[string]string{"key": mounted}}))
 	s.comesToNeed(mounted)
-	s.must(os.WriteFile(mounted, []byte("\uFEFFsecond-key-4711\r\n"), 0o600))
+	s.must(os.WriteFile(mounted, []byte("\uFEFFsecond-key-4711\r\n  \r\n"), 0o600))
 	s.comesToGive(shop, `"one second"`)
 	worker := s.Plugin(shop).PID
 	s.must(os.WriteFile(mounted+".new", []byte("third-key-4711\n"), 0o600))

@@ -94,7 +94,7 @@ func (s Store) Reveal(secret Secret) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	value := strings.Trim(string(jsonfile.UTF8(content)), "\r\n")
+	value := strings.TrimSpace(string(jsonfile.UTF8(content)))
 	return value, checkValue(secret.File, value)
 }
 
