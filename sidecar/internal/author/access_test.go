@@ -36,7 +36,7 @@ func TestDevFollowsTheRealGrant(t *testing.T) {
 	must(t, err)
 	defer manager.Close(t.Context())
 	project, out := newProject(dir)
-	project.Grants, project.Listener = manager, own.Listener.Addr()
+	project.Manager, project.Listener = manager, own.Listener.Addr()
 	preview := &extensions.Preview{Catalog: catalog.New(nil)}
 	ctx, cancel := context.WithCancel(t.Context())
 	var running sync.WaitGroup
