@@ -52,7 +52,7 @@ func (w *runner) inspect(ctx context.Context) error {
 // Profile says where the time of one AI tool call went.
 type Profile struct {
 	Duration time.Duration
-	// Samples counts the looks at the plugin's code. There are about 50 in a second in which it runs.
+	// Samples counts the looks at the plugin's code. There are about 100 in a second in which it runs.
 	Samples int
 	// Functions are the 20 costliest, by Self.
 	Functions []FunctionTime

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"math"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -27,12 +28,15 @@ type FunctionTime struct {
 // A second one must not start before then.
 func (m *Module) StartProfile() (stop func() (functions []FunctionTime, samples int)) {
 	var recorded bytes.Buffer
+	// With one processor the sampler would run when the collector lets it, and so blame the code that allocates.
+	processors := runtime.GOMAXPROCS(2)
 	_ = goja.StartProfile(&recorded) // it fails only if one is under way
 	return func() ([]FunctionTime, int) {
 		// goja's profile has a line and no file, so it must be the bundle's line.
 		m.file.SetSourceMap(nil)
 		goja.StopProfile()
 		m.file.SetSourceMap(m.origins)
+		runtime.GOMAXPROCS(processors)
 		parsed, err := profile.Parse(&recorded)
 		if err != nil || m.origins == nil {
 			return nil, 0
