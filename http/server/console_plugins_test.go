@@ -75,6 +75,30 @@ func switches(v *visit) {
 	v.Has("input[type=search]:focus")
 }
 
+func aToolsSwitch(v *visit) {
+	const measure = "[data-tool=measure] "
+	v.site.send("PUT", pluginsPath+"/com.example.shop/limits", `{"memoryMB":300}`).expect(v.t, 200)
+	v.enter("plugins/plugin/com.example.shop")
+	v.Shows(".detail", "memoryMB 300")
+	v.Click(measure + "[role=switch]")
+	v.Has(measure + "[aria-checked=false][aria-busy=false]")
+	v.Screenshot("tool-off")
+	v.audited(`"event":"disable_tool"`, 1)
+	v.site.send("POST", invokePath, `{"tool":"plugin_com_example_shop_measure"}`).expect(v.t, 400)
+	v.Keys(" ")
+	v.Has(measure + "a[href]")
+}
+
+func placesOfFaults(v *visit) {
+	must(v.t, os.Remove(filepath.Join(v.site.dataDir, "plugins", "com.example.shop", "index.js")))
+	v.site.add("testdata/faults.txtar")
+	v.site.send("PUT", pluginsPath+"/com.example.shop/limits", `{"toolTimeout":"1s"}`).expect(v.t, 200)
+	v.enter("plugins/plugin/com.example.shop")
+	v.site.send("POST", invokePath, `{"tool":"plugin_com_example_shop_measure","input":{"count":1}}`).expect(v.t, 200, `"error":"too few"`)
+	v.site.send("POST", invokePath, `{"tool":"plugin_com_example_shop_measure","input":{"count":2}}`).expect(v.t, 200, "timed out after 1s")
+	v.Shows(".log", "at measure (index.js:3:", "at spin (index.js:8:")
+}
+
 func aSmallScreen(v *visit) {
 	const spare = `a[href="#/plugins/plugin/com.example.spare"]`
 	v.Resize(390, 360)

@@ -38,6 +38,8 @@ func testConsole(t *testing.T, browser browsertest.Page) {
 	}{
 		{"signing in and out", signingInAndOut},
 		{"switches", switches},
+		{"a tool's switch", aToolsSwitch},
+		{"places of faults", placesOfFaults},
 		{"a small screen", aSmallScreen},
 		{"add-on consent", addonConsent},
 		{"granting access", grantingAccess},
