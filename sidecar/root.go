@@ -25,7 +25,7 @@ func newRootCommand(a *app) *cobra.Command {
 		keyCommand(a),
 		versionCommand(),
 	)
-	root.Long = root.Short + ".\n\nEach flag is also a variable: --data-dir is SIDECAR_DATA_DIR, and so on."
+	root.Long = root.Short + ".\n\nEach flag is also a variable: --data-dir is SIDECAR_DATA_DIR, and so on.\nOnly --tool, and the limits that \"plugin limits\" saves, are not."
 	root.Version = version()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	a.addGlobalFlags(root)

@@ -231,6 +231,7 @@ func TestOpenAPIDescribesRealAnswers(t *testing.T) {
 	try(200, "GET "+pluginsPath+"/com.example.gear/config", "")
 	try(200, "PUT "+pluginsPath+"/com.example.gear/limits", `{"toolTimeout":"2m","memoryMB":512}`).expect(t, 200, `"own":{"toolTimeout":"2m0s","memoryMB":512}`)
 	try(400, "PUT "+pluginsPath+"/com.example.gear/limits", `{"toolTimeout":30}`).expect(t, 400, "with its unit")
+	try(400, "PUT "+pluginsPath+"/com.example.gear/limits", "")
 	try(200, "GET "+pluginsPath+"/com.example.gear/limits", "").expect(t, 200, `"maxPending":64`)
 	try(200, "PUT "+pluginsPath+"/com.example.spare/tools/run", `{"enabled":false}`).expect(t, 200, `"disabledTools":["run"]`)
 	try(404, "PUT "+pluginsPath+"/com.example.spare/tools/walk", `{"enabled":false}`)

@@ -34,6 +34,10 @@ func (s *Server) limitPlugin(w http.ResponseWriter, r *http.Request, by extensio
 	if !readJSON(w, r, &members) {
 		return
 	}
+	if members == nil {
+		writeError(w, r, http.StatusBadRequest, `the body must be an object such as {"toolTimeout":"90s"}, or {} to take all of the plugin's own limits away`)
+		return
+	}
 	limits, err := policy.ParseLimits(members)
 	if err == nil {
 		err = s.config.Extensions.LimitPlugin(r.Context(), by, pathID(r), func(own *policy.Limits) { *own = limits })

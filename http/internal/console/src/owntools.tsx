@@ -18,9 +18,9 @@ export function OwnTools({ extension, tools, refresh }: { extension: Extension; 
     setFailure(text)
     setBusy((tools) => tools.filter((other) => other !== tool))
   }
-  // A row keeps its place when it is switched.
+  // A row keeps its place and the focus when it is switched, although the two lists change at different moments.
   const offered = new Map(tools.map((tool) => [tool.id ?? shortName(tool), tool]))
-  const names = [...new Set([...offered.keys(), ...disabledTools])].sort()
+  const names = [...new Set([...offered.keys(), ...disabledTools, ...busy])].sort()
   return (
     <>
       <h2>Tools</h2>
