@@ -3,8 +3,10 @@ package workerhost
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
+	"github.com/pluginhost/pluginhost/internal/jsonfile"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
 )
@@ -30,15 +32,43 @@ type Definition struct {
 // Inspection is empty unless the plugin was installed with Options.Inspect.
 func (p *Plugin) Inspection() Inspection { return p.snapshot.inspection }
 
-// inspect asks a worker that has just loaded the plugin.
+// StaleTools are the keys of aiTools that defineTool made, and that the manifest lacks or declares otherwise.
+// Only an OnDemand plugin has any.
+func (p *Plugin) StaleTools() []string { return slices.Clone(p.snapshot.StaleTools) }
+
+// findStaleTools leaves the worker unfit for calls: the functions behind defaults have run, and under a false clock.
+func (w *runner) findStaleTools(ctx context.Context) {
+	p := w.plugin
+	found, _ := w.askToInspect(ctx, nil) // a definition that hangs is for "plugin check" to report
+	for _, definition := range found.Definitions {
+		var defined pluginsdk.AITool
+		if json.Unmarshal(definition.Declaration, &defined) != nil {
+			continue
+		}
+		isDeclared := slices.ContainsFunc(p.manifest.Contributes.AITools, func(tool pluginsdk.AITool) bool {
+			return tool.Entry == definition.Key && tool.Description == defined.Description && tool.Kind == defined.Kind &&
+				jsonfile.Same(tool.Parameters, defined.Parameters) && jsonfile.Same(tool.Output, defined.Output)
+		})
+		if !isDeclared {
+			p.snapshot.StaleTools = append(p.snapshot.StaleTools, definition.Key)
+		}
+	}
+}
+
+// askToInspect takes a worker that has loaded the plugin.
+func (w *runner) askToInspect(ctx context.Context, program []byte) (found wire.Inspected, err error) {
+	p := w.plugin
+	answer, err := callOnce(ctx, w.session, p.record.nextCallID(), wire.Call{Op: wire.OpInspect, Arguments: program, Timeout: p.limits.LoadTimeout})
+	if err == nil {
+		err = wire.Decode(answer, &found)
+	}
+	return found, err
+}
+
 func (w *runner) inspect(ctx context.Context) error {
 	p := w.plugin
-	answer, err := callOnce(ctx, w.session, p.record.nextCallID(), wire.Call{Op: wire.OpInspect, Arguments: p.snapshot.program, Timeout: p.limits.LoadTimeout})
+	found, err := w.askToInspect(ctx, p.snapshot.program)
 	if err != nil {
-		return err
-	}
-	var found wire.Inspected
-	if err := wire.Decode(answer, &found); err != nil {
 		return err
 	}
 	inspection := Inspection{Functions: p.snapshot.Loaded.Exports.Tools, MissingGlobals: found.MissingGlobals}

@@ -51,9 +51,10 @@ type snapshot struct {
 	// Files are what its fs can read. They are nil if it has no way to fs.
 	Files *inventory.Inventory
 	// Code is the hash of the program, and of Files.
-	Code    string
-	Loaded  wire.Loaded
-	Warning string
+	Code       string
+	Loaded     wire.Loaded
+	Warning    string
+	StaleTools []string
 	// skipActivate is set when activate hangs or kills its worker.
 	skipActivate bool
 	readsFiles   bool

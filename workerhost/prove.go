@@ -34,6 +34,10 @@ func (p *Plugin) prove(ctx context.Context, inspect bool) error {
 			}
 		}
 	}
+	if p.onDemand && loaded.Exports.Defines && !inspect {
+		w.findStaleTools(ctx)
+		defer p.host.endSpare(p)
+	}
 	p.mu.Lock()
 	if w.session.Ended().Err() == nil {
 		p.worker = w

@@ -124,6 +124,13 @@ func Load(path string, v any) error {
 	return err
 }
 
+// Same reports whether two JSON texts are equal but for layout and the order of members. Two empty ones are.
+func Same(a, b []byte) bool {
+	first, second := jsontext.Value(a).Clone(), jsontext.Value(b).Clone()
+	_, _ = first.Canonicalize(), second.Canonicalize() // what is not JSON stays as it is
+	return bytes.Equal(first, second)
+}
+
 // Position turns a byte offset into a line and a column, both counted from 1.
 func Position(data []byte, offset int) (line, column int) {
 	before := data[:min(offset, len(data))]

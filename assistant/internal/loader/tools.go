@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/pluginhost/pluginhost/assistant/catalog"
@@ -37,6 +38,9 @@ func Tools(plugin *workerhost.Plugin) []*catalog.Tool {
 func warningsOf(plugin *workerhost.Plugin, tools []*catalog.Tool) (warnings []string) {
 	if warning := plugin.Info().Warning; warning != "" {
 		warnings = append(warnings, warning+"; its tools stay available")
+	}
+	if stale := plugin.StaleTools(); len(stale) > 0 {
+		warnings = append(warnings, fmt.Sprintf(`plugin.json differs from the code's definition of %.200s, and calls are checked against plugin.json: its author must run "sidecar plugin sync"`, strings.Join(stale, ", ")))
 	}
 	missing := policy.MissingTools(plugin)
 	for _, id := range slices.Sorted(maps.Keys(missing)) {

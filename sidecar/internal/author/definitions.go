@@ -1,7 +1,6 @@
 package author
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/pluginhost/pluginhost/assistant/schema"
+	"github.com/pluginhost/pluginhost/internal/jsonfile"
 	"github.com/pluginhost/pluginhost/pluginsdk"
 	"github.com/pluginhost/pluginhost/workerhost"
 )
@@ -73,7 +73,7 @@ func differences(tools jsontext.Value, code workerhost.Inspection, entry string)
 		}
 		for _, i := range places {
 			for j, has := range declared[i].members() {
-				if want := wanted.members()[j]; !sameJSON(has.value, want.value) {
+				if want := wanted.members()[j]; !jsonfile.Same(has.value, want.value) {
 					found = append(found, difference{i, textOf(declared[i].ID), want})
 				}
 			}
@@ -116,11 +116,4 @@ func declare(definition workerhost.Definition, entry string) (wanted declaration
 func textOf(value jsontext.Value) string {
 	text, _ := jsontext.AppendUnquote(nil, value)
 	return string(text)
-}
-
-// sameJSON ignores layout, and the order of members.
-func sameJSON(a, b jsontext.Value) bool {
-	a, b = a.Clone(), b.Clone()
-	_, _ = a.Canonicalize(), b.Canonicalize() // one that is absent stays so
-	return bytes.Equal(a, b)
 }

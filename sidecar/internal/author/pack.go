@@ -11,7 +11,7 @@ import (
 	"github.com/pluginhost/pluginhost/workerhost"
 )
 
-// ErrNotSynced is a package whose manifest is behind its code.
+// ErrNotSynced is a plugin whose manifest is behind its code.
 var ErrNotSynced = errors.New("plugin.json differs from the code's definition")
 
 // TryLoading runs exactly a package's files in a worker that is granted nothing.

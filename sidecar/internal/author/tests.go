@@ -93,6 +93,9 @@ func (r *testRun) file(ctx context.Context, name string) error {
 	defer func() { subject.close(ctx) }()
 	load := sync.OnceValues(func() (plugin *workerhost.Plugin, err error) {
 		subject, plugin, err = r.install(ctx, workerhost.Config{Network: workerhost.Network{Answer: file}}, workerhost.Options{Manifest: r.manifest, Access: access, OnDemand: true})
+		if err == nil && len(plugin.StaleTools()) > 0 {
+			err = fmt.Errorf(`%w of %s: run "sidecar plugin sync %s"`, ErrNotSynced, plugin.StaleTools()[0], r.Dir)
+		}
 		return plugin, err
 	})
 	callTool := toolCaller(load)

@@ -55,7 +55,7 @@ const (
 	OpCompile    Op = iota // Name is the entry; gives a prefixed Compiled, then the program
 	OpLoad                 // takes the program, which is prefixed code and then its source map; gives a Loaded
 	OpSandbox              // needs no program; gives the names of the protections in force
-	OpInspect              // takes the program again, after OpLoad; gives an Inspected
+	OpInspect              // follows OpLoad; gives an Inspected, with missing globals if it is given the program again
 	OpActivate             //
 	OpDeactivate           //
 	OpTool                 // Name is a key of aiTools
@@ -161,6 +161,8 @@ type Exports struct {
 	Tools, Commands []string
 	// Values are all exports, Functions those that can be called, and Operations those with a generate method.
 	Values, Functions, Operations []string
+	// Defines is set if one of Tools came from defineTool.
+	Defines bool `json:",omitzero"`
 }
 
 // Reason is the kind of a Failure.

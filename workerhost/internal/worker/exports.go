@@ -70,6 +70,9 @@ func (w *worker) listExports() wire.Exports {
 	}
 	slices.Sort(names)
 	exports := wire.Exports{Tools: w.listFunctions("aiTools"), Commands: w.listFunctions("commands")}
+	_ = w.realm.VM.Try(func() {
+		exports.Defines = slices.ContainsFunc(exports.Tools, func(key string) bool { return w.declarerOf(key) != nil })
+	})
 	for _, name := range slices.Compact(names) {
 		// An export whose getter throws is one that cannot be used, and no reason to refuse the rest.
 		_ = w.realm.VM.Try(func() {

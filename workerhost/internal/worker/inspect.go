@@ -13,11 +13,20 @@ import (
 )
 
 func (w *worker) inspect(c *call) {
-	code, sourceMap, err := wire.Cut(c.Arguments)
-	realm.Must(err)
-	w.answer(c, wire.KindResult, wire.Encode(wire.Inspected{
-		Definitions: w.listDefinitions(), MissingGlobals: js.MissingGlobals(w.realm, string(code), sourceMap),
-	}))
+	found := wire.Inspected{Definitions: w.listDefinitions()}
+	if len(c.Arguments) > 0 {
+		code, sourceMap, err := wire.Cut(c.Arguments)
+		realm.Must(err)
+		found.MissingGlobals = js.MissingGlobals(w.realm, string(code), sourceMap)
+	}
+	w.answer(c, wire.KindResult, wire.Encode(found))
+}
+
+// declarerOf is the function that gives a tool's declaration. It is nil unless the tool came from defineTool.
+func (w *worker) declarerOf(key string) goja.Callable {
+	tool, _ := w.member("aiTools", key)
+	declare, _ := goja.AssertFunction(property(tool, "__sidecarDeclare"))
+	return declare
 }
 
 func (w *worker) listDefinitions() (definitions []wire.Definition) {
@@ -32,13 +41,12 @@ func (w *worker) listDefinitions() (definitions []wire.Definition) {
 
 	keys := w.listFunctions("aiTools")
 	for i, key := range keys {
-		tool, _ := w.member("aiTools", key)
-		declare, defined := goja.AssertFunction(property(tool, "__sidecarDeclare"))
-		if !defined || slices.Index(keys, key) < i {
+		declare := w.declarerOf(key)
+		if declare == nil || slices.Index(keys, key) < i {
 			continue
 		}
 		definition := wire.Definition{Key: key}
-		if text, err := declare(tool); err != nil {
+		if text, err := declare(goja.Undefined()); err != nil {
 			definition.Error = w.describeError(err).Message
 		} else if definition.Declaration = jsontext.Value(text.String()); !definition.Declaration.IsValid() {
 			definition.Declaration, definition.Error = nil, "its definition is not well-formed JSON"
