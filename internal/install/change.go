@@ -107,7 +107,7 @@ func (tx Tx[R]) Save(id string, record R) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(tx.writeLedger(id, map[string]R{serial: record}), os.RemoveAll(tx.work(id, "")))
+	return errors.Join(tx.writeLedger(id, map[string]R{serial: record}), inuse.RemoveAll(tx.work(id, "")))
 }
 
 // Remove forgets an id, and reports whether it deleted a folder. It never
@@ -155,7 +155,7 @@ func (tx Tx[R]) settle(id string) error {
 			return err
 		}
 	}
-	return os.RemoveAll(tx.work(id, ""))
+	return inuse.RemoveAll(tx.work(id, ""))
 }
 
 // writeLedger goes through the work folder, so that a crash leaves no stray file elsewhere.

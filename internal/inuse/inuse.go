@@ -1,4 +1,4 @@
-// Package inuse waits for files that another program has open. Windows will not replace or move those,
+// Package inuse waits for files that another program has open. Windows will not replace, move or delete those,
 // and a second sidecar or a virus scanner opens them all the time, for a moment.
 package inuse
 
@@ -24,3 +24,6 @@ func Retry(step func() error) error {
 
 // Rename is os.Rename with Retry.
 func Rename(from, to string) error { return Retry(func() error { return os.Rename(from, to) }) }
+
+// RemoveAll is os.RemoveAll with Retry.
+func RemoveAll(path string) error { return Retry(func() error { return os.RemoveAll(path) }) }
