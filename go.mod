@@ -34,6 +34,8 @@ require github.com/tetratelabs/wazero v1.12.0
 
 require github.com/andybalholm/brotli v1.3.0
 
+require github.com/moby/patternmatcher v0.6.1
+
 require (
 	github.com/KimMachineGun/automemlimit v1.0.2
 	github.com/pbnjay/memory v0.0.0-20210728143218-7b4eea64cf58 // indirect

@@ -1,6 +1,7 @@
 # One sidecar beside each copy of an application, which calls it at http://127.0.0.1:7411.
 # It needs Kubernetes 1.29 or later, the image of the Dockerfile, and a token:
 #   kubectl create secret generic sidecar --from-literal=token="$(openssl rand -hex 32)"
+# Add a plugin's secret to the same Secret, and grant it with --secret-file NAME=/secret/KEY before you build the image.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -21,7 +22,9 @@ spec:
       initContainers:
         # restartPolicy makes this a sidecar container: it starts before the application, and stops after it.
         - name: sidecar
-          image: sidecar
+          # Put your registry before the name, or load the image into the cluster. Give each build a new tag.
+          image: sidecar:1.0.0
+          imagePullPolicy: IfNotPresent
           restartPolicy: Always
           args: [serve, --token-file=/secret/token, --stateless-mcp, --no-watch]
           ports:
@@ -46,9 +49,10 @@ spec:
           volumeMounts:
             - { name: token, mountPath: /secret, readOnly: true }
             - { name: state, mountPath: /state }
+            - { name: tmp, mountPath: /tmp }
       containers:
         - name: app
-          image: your-application
+          image: your-application:1.0.0
           env:
             - name: SIDECAR_TOKEN
               valueFrom:
@@ -56,6 +60,8 @@ spec:
       volumes:
         - name: token
           secret: { secretName: sidecar, defaultMode: 0440 }
-        # This ends with the pod. Use a persistent volume to keep the audit log and bridge tokens.
+        # This ends with the pod. Use a persistent volume to keep plugins' storage, the audit log and bridge tokens.
         - name: state
           emptyDir: { sizeLimit: 512Mi }
+        - name: tmp
+          emptyDir: { sizeLimit: 256Mi }
