@@ -83,6 +83,9 @@ pgo:
 		go test ./$${profiled%:*} -trimpath -run '^$$' -bench "^Benchmark$${profiled#*:}$$" -o $$name.test -cpuprofile $$name.prof; \
 	done; go tool pprof -proto -output sidecar/default.pgo $$dir/*.prof
 
-# Node's packages are here for their licences.
+# Node's packages are here for their licences, and for the validator of MCP bundles.
 dist: node_modules
 	go run ./internal/dist $(VERSION) $(PLATFORMS)
+	@set -e; dir=$$(mktemp -d); trap 'rm -rf "$$dir"' EXIT; for bundle in dist/*.mcpb; do \
+		npx mcpb unpack $$bundle $$dir/$$bundle >/dev/null; npx mcpb validate $$dir/$$bundle/manifest.json; \
+	done

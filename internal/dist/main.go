@@ -1,4 +1,4 @@
-// Command dist builds the release archives into dist/. Run it with "make dist":
+// Command dist builds the release archives and MCP bundles into dist/. Run it with "make dist":
 // its arguments are the version, and then each platform as OS/ARCH.
 package main
 
@@ -12,9 +12,11 @@ import (
 	"fmt"
 	"io/fs"
 	"log"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -31,45 +33,54 @@ func run(version string, platforms []string) error {
 	var sums []byte
 	for _, platform := range platforms {
 		system, architecture, _ := strings.Cut(platform, "/")
-		name, archive, err := release(version, system, architecture)
+		files, err := release(version, system, architecture)
 		if err != nil {
 			return fmt.Errorf("%s: %w", platform, err)
 		}
-		if err := os.WriteFile(filepath.Join("dist", name), archive, 0o644); err != nil {
-			return err
+		for _, name := range slices.Sorted(maps.Keys(files)) {
+			if err := os.WriteFile(filepath.Join("dist", name), files[name], 0o644); err != nil {
+				return err
+			}
+			sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(files[name]), name)
+			fmt.Println(filepath.Join("dist", name))
 		}
-		sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(archive), name)
-		fmt.Println(filepath.Join("dist", name))
 	}
 	return os.WriteFile("dist/SHA256SUMS", sums, 0o644)
 }
 
-func release(version, system, architecture string) (name string, archive []byte, err error) {
+// release returns one platform's files, by name.
+func release(version, system, architecture string) (map[string][]byte, error) {
 	stage, err := os.MkdirTemp("", "dist")
 	if err != nil {
-		return "", nil, err
+		return nil, err
 	}
 	defer os.RemoveAll(stage)
-	name = fmt.Sprintf("sidecar-%s-%s-%s", version, system, architecture)
+	name := fmt.Sprintf("sidecar-%s-%s-%s", version, system, architecture)
 	dir, target := filepath.Join(stage, name), []string{"GOOS=" + system, "GOARCH=" + architecture, "CGO_ENABLED=0"}
 	if _, err := goCommand(target, "build", "-trimpath", "-ldflags=-s -w -X main.release="+version, "-o", dir+"/", "./sidecar"); err != nil {
-		return "", nil, err
+		return nil, err
 	}
 	notices, err := licences(target)
 	if err != nil {
-		return "", nil, err
+		return nil, err
+	}
+	if err := os.WriteFile(filepath.Join(dir, "THIRD_PARTY_LICENSES.txt"), notices, 0o644); err != nil {
+		return nil, err
+	}
+	bundle, err := mcpBundle(os.DirFS(dir), version, system)
+	if err != nil {
+		return nil, err
 	}
 	err = errors.Join(
-		os.WriteFile(filepath.Join(dir, "THIRD_PARTY_LICENSES.txt"), notices, 0o644),
 		os.CopyFS(filepath.Join(dir, "docs"), os.DirFS("docs")),
 		os.CopyFS(filepath.Join(dir, "examples"), os.DirFS("pluginsdk/examples")),
 		copyFile("README.md", dir), copyFile("CHANGELOG.md", dir),
 	)
 	if err != nil {
-		return "", nil, err
+		return nil, err
 	}
 	extension, archive, err := pack(os.DirFS(stage), system)
-	return name + extension, archive, err
+	return map[string][]byte{name + extension: archive, name + ".mcpb": bundle}, err
 }
 
 func pack(files fs.FS, system string) (extension string, archive []byte, err error) {
