@@ -15,7 +15,7 @@ import (
 // licences gathers the licence of everything in the binary, and fails if one has none.
 func licences(target []string) (notices []byte, err error) {
 	root, rootErr := goCommand(nil, "env", "GOROOT")
-	modules, listErr := goCommand(target, "list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}", "./sidecar")
+	modules, listErr := goCommand(target, "list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}\t{{$.Dir}}{{end}}{{end}}", "./sidecar")
 	var lock struct {
 		Packages map[string]struct {
 			Version string `json:"version"`
@@ -27,8 +27,17 @@ func licences(target []string) (notices []byte, err error) {
 	}
 	folders := map[string]string{"Go": root, "Unicode CLDR": "workerhost/internal/js/intl/cldr"}
 	for line := range strings.Lines(modules) {
-		if name, dir, found := strings.Cut(strings.TrimSpace(line), "\t"); found {
-			folders[name] = dir
+		fields := strings.Split(strings.TrimSpace(line), "\t")
+		if len(fields) != 3 {
+			continue
+		}
+		name, moduleDir, packageDir := fields[0], fields[1], fields[2]
+		folders[name] = moduleDir
+		// A package may hold code under another licence than its module's.
+		for dir := packageDir; len(dir) > len(moduleDir); dir = filepath.Dir(dir) {
+			if _, err := licenceIn(dir); err == nil {
+				folders[name+", "+filepath.ToSlash(dir[len(moduleDir)+1:])] = dir
+			}
 		}
 	}
 	for dir, locked := range lock.Packages {
@@ -50,7 +59,7 @@ func licenceIn(dir string) (text []byte, err error) {
 	files, err := os.ReadDir(dir)
 	for _, file := range files {
 		name := strings.ToUpper(file.Name())
-		if !file.IsDir() && (strings.HasPrefix(name, "LICEN") || strings.HasPrefix(name, "COPYING") || strings.HasPrefix(name, "NOTICE")) {
+		if !file.IsDir() && filepath.Ext(name) != ".GO" && (strings.HasPrefix(name, "LICEN") || strings.HasPrefix(name, "COPYING") || strings.HasPrefix(name, "NOTICE")) {
 			content, readErr := os.ReadFile(filepath.Join(dir, file.Name()))
 			text, err = append(append(text, content...), '\n'), errors.Join(err, readErr)
 		}

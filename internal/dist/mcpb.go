@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"regexp"
 	"strings"
+	"time"
 )
 
 //go:embed mcpb.json
@@ -22,7 +23,9 @@ func mcpBundle(files fs.FS, version, system string) ([]byte, error) {
 	}
 	var out bytes.Buffer
 	zipped := zip.NewWriter(&out)
-	manifest, err := zipped.Create("manifest.json")
+	header := &zip.FileHeader{Name: "manifest.json", Method: zip.Deflate, Modified: time.Now()}
+	header.SetMode(0o644)
+	manifest, err := zipped.CreateHeader(header)
 	if err != nil {
 		return nil, err
 	}
