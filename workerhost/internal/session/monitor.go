@@ -3,6 +3,7 @@ package session
 import (
 	"bytes"
 	"os"
+	"runtime"
 	"strconv"
 	"time"
 
@@ -20,7 +21,10 @@ const (
 // Memory is the process's resident size, and the part of it that no other process shares.
 // Where the system has no /proc, the first is 0 and the second is the worker's own word.
 func (s *Session) Memory() (resident, own int64) {
-	statm, _ := os.ReadFile("/proc/" + strconv.Itoa(s.PID()) + "/statm")
+	var statm []byte
+	if runtime.GOOS == "linux" { // under Wine, that file would be another process's
+		statm, _ = os.ReadFile("/proc/" + strconv.Itoa(s.PID()) + "/statm")
+	}
 	fields := bytes.Fields(statm)
 	if len(fields) < 3 {
 		return 0, s.own.Load()
