@@ -73,7 +73,7 @@ func (a *Admission) attempt(ctx context.Context, j *job) ([]byte, error) {
 		if err != nil {
 			return nil, explain(c, err)
 		}
-		w, c.OnAck = free, free.endTurn
+		w, c.OnAck, c.TakeBackAfter = free, free.endTurn, 2*growAfter
 	}
 	return a.send(ctx, w, c)
 }
@@ -97,6 +97,8 @@ func (a *Admission) send(ctx context.Context, w *runner, c *session.Call) ([]byt
 	switch {
 	case err == nil:
 		return result, nil
+	case errors.Is(err, session.ErrTakenBack):
+		return nil, err
 	case errors.Is(err, session.ErrNotBegun):
 		<-w.session.Ended().Done()
 		w.Exited(session.ErrStopped) // one that died as it became a spare may still be on the plugin

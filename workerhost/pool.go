@@ -20,8 +20,8 @@ const (
 
 // pool spreads the calls of a stateless plugin over its workers. It is guarded by Plugin.mu.
 //
-// A call that is inside a busy worker cannot move, so calls wait here for one that
-// is free. Only while calls are short and many do they go ahead, to be run in batches.
+// Calls wait here for a worker that is free. Only while they are short and many do they
+// go ahead, to be run in batches; one that then meets a long call is taken back.
 type pool struct {
 	// extras are the workers beside Plugin.worker.
 	extras  []*runner
@@ -99,7 +99,7 @@ func (p *Plugin) awaitTurn(ctx context.Context, turn chan *runner, deadline time
 	p.mu.Unlock()
 	if len(turn) > 0 {
 		if w = <-turn; w != nil {
-			w.endTurn()
+			w.endTurn(false)
 			w.release()
 		}
 	}
@@ -137,8 +137,8 @@ func (w *runner) give(now time.Time) *runner {
 	return w
 }
 
-// endTurn notes that the worker is free to start its next call.
-func (w *runner) endTurn() {
+// endTurn notes that a call no longer waits for the worker, or keeps it busy.
+func (w *runner) endTurn(began bool) {
 	p := w.plugin
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -148,8 +148,9 @@ func (w *runner) endTurn() {
 	} else if len(p.pool.waiting) > 0 {
 		w.duty.depth = min(w.duty.depth+1, maxDepth)
 	}
-	w.duty.queued--
-	w.duty.stirred = now
+	if w.duty.queued--; began {
+		w.duty.stirred = now
+	}
 	p.serveWaiting(now)
 }
 

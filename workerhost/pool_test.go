@@ -44,6 +44,27 @@ func TestStatelessPluginGrowsToFourWorkers(t *testing.T) {
 	equal(t, plugin.Info().Crashes, 0)
 }
 
+func TestShortCallsDoNotStayBehindALongOne(t *testing.T) {
+	t.Parallel()
+	limits := workerhost.Limits{CallsPerMinute: 1e6, ToolTimeout: time.Minute}
+	plugin := enableCalls(t, newHost(t, workerhost.Config{Limits: limits}), "a", true)
+	var callers sync.WaitGroup
+	for caller := range 16 {
+		callers.Go(func() {
+			for i := range 200 {
+				if caller == 0 && i == 100 {
+					begin(t.Context(), plugin, "endless", "")
+				}
+				if err := callError(t, plugin, "count", ""); err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+	callers.Wait()
+	equal(t, plugin.Info().Crashes, 0)
+}
+
 func TestCancellingSparesAWorkersOtherCalls(t *testing.T) {
 	t.Parallel()
 	plugin := enableCalls(t, newHost(t, workerhost.Config{}), "a", true)

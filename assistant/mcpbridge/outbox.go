@@ -30,7 +30,7 @@ var (
 // outbox writes the stdio transport's lines, and knows which answers it still owes.
 type outbox struct {
 	writing chan struct{} // holds a value during a write
-	written []byte // the buffer of the last write, which writing guards
+	written []byte        // the buffer of the last write, which writing guards
 	out     watchedWriter
 	backlog backlog
 

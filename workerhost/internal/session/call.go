@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -28,7 +29,9 @@ type Call struct {
 	// OnProgress, if set, runs on the caller's goroutine.
 	OnProgress func(wire.Progress)
 	// OnAck, if set, is told once that the call no longer keeps the worker from starting another. It must not block.
-	OnAck func()
+	OnAck func(began bool)
+	// TakeBackAfter, if set, is how long the call stays behind another inside the worker. It then fails with ErrTakenBack.
+	TakeBackAfter time.Duration
 
 	size      int // 0 unless it was queued
 	extension atomic.Int64
@@ -68,7 +71,7 @@ func (c *Call) end(value []byte, err error) {
 func (c *Call) acknowledge() {
 	if told := c.OnAck; told != nil {
 		c.OnAck = nil
-		told()
+		told(hadBegun(c.err))
 	}
 }
 
@@ -97,7 +100,8 @@ func (s *Session) await(ctx context.Context, c *Call) ([]byte, error) {
 	if c.HasEnded() {
 		return c.outcome()
 	}
-	expiry := time.NewTimer(time.Until(c.Deadline))
+	left := time.Until(c.Deadline)
+	expiry := time.NewTimer(min(left, cmp.Or(c.TakeBackAfter, left)))
 	defer expiry.Stop()
 	for {
 		select {
@@ -110,6 +114,7 @@ func (s *Session) await(ctx context.Context, c *Call) ([]byte, error) {
 			return nil, ctx.Err()
 		case <-expiry.C:
 			if more := time.Until(c.Deadline.Add(time.Duration(c.extension.Load()))); more > 0 {
+				s.takeBack(c)
 				expiry.Reset(more)
 				continue
 			}
@@ -170,6 +175,14 @@ func (s *Session) submit(ctx context.Context, c *Call) {
 	}
 }
 
+func (s *Session) takeBack(c *Call) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if c.TakeBackAfter > 0 && slices.Index(s.unacked, c) > 0 {
+		s.interrupt(wire.KindCancel, c.ID, []byte{byte(wire.TakeBack)})
+	}
+}
+
 // abandon keeps a call from starting, or aborts its signal and its requests.
 func (s *Session) abandon(c *Call, why wire.Abort) {
 	s.mu.Lock()
@@ -204,11 +217,13 @@ func (s *Session) abandon(c *Call, why wire.Abort) {
 func (s *Session) settle(frame wire.Frame) error {
 	var failure error
 	if frame.Kind == wire.KindFailure {
-		failure = new(wire.Failure)
-		if wire.Decode(frame.Payload, failure) != nil {
+		var said wire.Failure
+		if wire.Decode(frame.Payload, &said) != nil {
 			return wire.ErrMalformed
 		}
-		frame.Payload = nil
+		if frame.Payload, failure = nil, &said; said.Reason == wire.TakenBack {
+			failure = ErrTakenBack
+		}
 	}
 	s.mu.Lock()
 	c := s.calls[frame.ID]

@@ -16,6 +16,8 @@ var (
 var (
 	// ErrNotBegun is a call whose worker died before it started. It may go to another.
 	ErrNotBegun = errors.New("the worker ended before the call began")
+	// ErrTakenBack is ErrNotBegun for a worker that lives, and was busy.
+	ErrTakenBack = Errorf(ErrNotBegun, "the call was taken back from a busy worker")
 	// ErrStopped is the cause of an end that is no crash.
 	ErrStopped = Errorf(ErrNotRunning, "the plugin was stopped")
 	// ErrProtocol is a worker that sent what it must not.

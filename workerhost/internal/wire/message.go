@@ -129,6 +129,8 @@ type Abort byte
 const (
 	Cancelled Abort = iota + 1
 	TimedOut
+	// TakeBack is for a call that can go to another worker. One that has begun ignores it.
+	TakeBack
 )
 
 // Progress is how far a call has come. Total is 0 when it is unknown.
@@ -170,11 +172,12 @@ type Reason byte
 
 // The reasons.
 const (
-	Thrown   Reason = iota
-	Missing         // there is no such export
-	TooLarge        // arguments or result
-	NotJSON         // arguments or result
-	Expired         // its caller had given up
+	Thrown    Reason = iota
+	Missing          // there is no such export
+	TooLarge         // arguments or result
+	NotJSON          // arguments or result
+	Expired          // its caller had given up
+	TakenBack        // it had not begun at a TakeBack
 )
 
 // Failure is why a call or a request has no value.

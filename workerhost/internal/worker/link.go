@@ -140,17 +140,21 @@ func (l *link) wake() {
 
 // cancel answers a call that has not begun. One that has sees its signal abort, even in a synchronous loop.
 func (l *link) cancel(frame wire.Frame) {
+	reason, why := wire.Expired, wire.Abort(frame.Payload[0])
+	if why == wire.TakeBack {
+		reason = wire.TakenBack
+	}
 	l.mu.Lock()
 	if i := slices.IndexFunc(l.queue, func(c *call) bool { return c.id == frame.ID }); i >= 0 {
 		l.queue = slices.Delete(l.queue, i, i+1)
 		l.mu.Unlock()
-		l.send(wire.KindFailure, frame.ID, wire.Encode(wire.Failure{Reason: wire.Expired, Unstarted: true}))
+		l.send(wire.KindFailure, frame.ID, wire.Encode(wire.Failure{Reason: reason, Unstarted: true}))
 		return
 	}
 	c := l.begun[frame.ID]
 	l.mu.Unlock()
-	if c != nil {
-		c.abort.Store(uint32(frame.Payload[0]))
+	if c != nil && why != wire.TakeBack {
+		c.abort.Store(uint32(why))
 		l.notify(frame)
 	}
 }
