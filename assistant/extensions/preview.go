@@ -27,7 +27,7 @@ type Preview struct {
 // Offer replaces the version that is offered, and returns its tools.
 func (p *Preview) Offer(plugin *workerhost.Plugin) (offered []*catalog.Tool) {
 	if p.AnyCapability || policy.Admit(plugin.Manifest()) == nil {
-		offered = loader.Tools(plugin)
+		offered = catalog.ToolsOf(plugin)
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()

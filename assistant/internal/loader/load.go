@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/pluginhost/pluginhost/assistant/catalog"
 	"github.com/pluginhost/pluginhost/assistant/internal/grants"
 	"github.com/pluginhost/pluginhost/assistant/policy"
 	"github.com/pluginhost/pluginhost/internal/jsonfile"
@@ -109,7 +110,7 @@ func (l *Loader) noteVersion(e *entry, plugin *workerhost.Plugin) {
 	replaces := e.plugin != nil
 	if plugin != e.plugin {
 		l.longestToolTimeout = max(l.longestToolTimeout, plugin.Limits().ToolTimeout)
-		tools := Tools(plugin)
+		tools := catalog.ToolsOf(plugin)
 		e.plugin, e.tools, e.warnings = plugin, tools, sync.OnceValue(func() []string { return warningsOf(plugin, tools) })
 		l.report(e.id, e.warnings)
 	}

@@ -14,26 +14,6 @@ import (
 	"github.com/pluginhost/pluginhost/workerhost"
 )
 
-// Tools are the catalog's entries for one version of a plugin, in the manifest's order.
-func Tools(plugin *workerhost.Plugin) []*catalog.Tool {
-	manifest := plugin.Manifest()
-	tools := make([]*catalog.Tool, len(manifest.Contributes.AITools))
-	for i, declared := range manifest.Contributes.AITools {
-		tools[i] = &catalog.Tool{
-			Name:        policy.ToolName(manifest.ID, declared.ID),
-			Description: "[Plugin: " + manifest.Name + "] " + declared.Description,
-			Kind:        declared.Kind, Parameters: declared.Parameters, Schema: schema.ForWorker(declared.Parameters),
-			Hints:  catalog.Hints{Destructive: declared.Kind == pluginsdk.Write, Idempotent: declared.Kind == pluginsdk.Read, OpenWorld: len(manifest.Access.Hosts) > 0},
-			Origin: catalog.Plugin, Owner: manifest.ID, OwnerName: manifest.Name, Digest: plugin.Digest(),
-			Worker: plugin, WorkerTool: declared.ID,
-		}
-		if declared.Output != nil {
-			tools[i].Output, tools[i].OutputSchema = declared.Output, schema.ForResult(declared.Output)
-		}
-	}
-	return tools
-}
-
 // warningsOf lists what is wrong with a plugin that loaded all the same. It compiles the schemas.
 func warningsOf(plugin *workerhost.Plugin, tools []*catalog.Tool) (warnings []string) {
 	if warning := plugin.Info().Warning; warning != "" {
