@@ -85,7 +85,7 @@ func (c client) instructions(tools *catalog.Catalog, capabilities *mcp.ClientCap
 	if len(chosen) <= len(offered) {
 		return ""
 	}
-	return fmt.Sprintf("This server also has write tools, which change things: %d of them are not offered to you. If the user wants a change that no listed tool makes, say so. %s",
+	return fmt.Sprintf("This server also has write tools (%d), which change things and are not offered to you. If the user wants a change that no listed tool makes, say so. %s",
 		len(chosen)-len(offered), c.howToWrite())
 }
 
