@@ -16,6 +16,7 @@ import (
 
 func TestTheReadme(t *testing.T)   { follow(t, "../README.md") }
 func TestTheTutorial(t *testing.T) { follow(t, "../docs/writing-plugins.md") }
+func TestTheCADPage(t *testing.T)  { follow(t, "../docs/cad.md") }
 
 // follow does what a reader of a page would. A block marked file=NAME is
 // saved, and each command of a console block must print the lines below it.
