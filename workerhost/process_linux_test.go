@@ -49,6 +49,7 @@ func TestPausedWorkerKeepsItsState(t *testing.T) {
 	t.Parallel()
 	plugin := callsPlugin(t, workerhost.Limits{ToolTimeout: time.Second})
 	worker := answer(t, plugin, "worker")
+	answer(t, plugin, "startWebAssembly") // from then on, a long gap between ticks may also be its work
 	spinning := begin(t.Context(), plugin, "untilAborted", "")
 	awaitLog(t, plugin, "spinning")
 	pid := plugin.Info().PID

@@ -23,6 +23,7 @@ export const aiTools = {
     while (!either.aborted);
     return heard = signal.reason.name
   },
+  startWebAssembly: () => !!new WebAssembly.Instance(new WebAssembly.Module(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0]))),
   listen: () => new Promise((resolve) => {
     currentCall().signal.onabort = ({ target }) => resolve(heard = target.reason.name)
     console.log("listening")

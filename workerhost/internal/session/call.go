@@ -100,7 +100,8 @@ func (s *Session) await(ctx context.Context, c *Call) ([]byte, error) {
 	if c.HasEnded() {
 		return c.outcome()
 	}
-	left := time.Until(c.Deadline)
+	deadline := clock{call: c}
+	left := deadline.nextLook(time.Now())
 	expiry := time.NewTimer(min(left, cmp.Or(c.TakeBackAfter, left)))
 	defer expiry.Stop()
 	for {
@@ -113,7 +114,7 @@ func (s *Session) await(ctx context.Context, c *Call) ([]byte, error) {
 			s.abandon(c, wire.Cancelled)
 			return nil, ctx.Err()
 		case <-expiry.C:
-			if more := time.Until(c.Deadline.Add(time.Duration(c.extension.Load()))); more > 0 {
+			if more := deadline.nextLook(time.Now()); more > 0 {
 				s.takeBack(c)
 				expiry.Reset(more)
 				continue

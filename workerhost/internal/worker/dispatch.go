@@ -15,7 +15,7 @@ import (
 
 // start runs a call as far as it goes, and acknowledges it.
 func (w *worker) start(c *call) {
-	if c.Deadline.Before(w.turnBegan) {
+	if c.Op >= wire.OpTool && c.Deadline.Before(w.turnBegan) {
 		w.fail(c, wire.Failure{Reason: wire.Expired, Unstarted: true})
 		return
 	}

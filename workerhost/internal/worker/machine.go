@@ -9,7 +9,6 @@ type machine struct {
 }
 
 func (m *machine) Starting() {
-	m.watchdog.starved.Store(true)
 	if _, failure := m.ask(wire.Request{Method: wire.StartMachineCode}); failure != nil {
 		panic(m.newError(*failure))
 	}

@@ -12,7 +12,7 @@ import (
 
 const (
 	tick = 50 * time.Millisecond
-	// longestTick is the most that one tick counts. A longer gap means that the process was paused.
+	// Past longestTick, a tick counts only processor time: machine code has held it up, or else the process was paused.
 	longestTick = 5 * tick
 	// grace spares code that only just runs over, or that stops when its signal aborts.
 	grace = 100 * time.Millisecond
@@ -33,14 +33,13 @@ type watchdog struct {
 	starting atomic.Uint32
 	// stuck is set once the process must end.
 	stuck atomic.Bool
-	// starved is set once the worker runs machine code, which holds up ticks for as long as it likes.
-	starved atomic.Bool
 
 	mu             sync.Mutex
 	timer          *time.Timer
 	awake          bool
 	busy           bool // there was a turn since the last tick
 	ticked, pulsed time.Time
+	cpu            time.Duration // the process's, at the last tick
 	// began is zero between turns. In one, the code of owner runs, and may do so for allowance.
 	began     time.Time
 	owner     any
@@ -114,14 +113,11 @@ func heldMemory() uint64 {
 func (d *watchdog) fallsIdle() bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	now, running := time.Now(), !d.began.IsZero()
+	now, cpu, running := time.Now(), cpuTime(), !d.began.IsZero()
 	if running {
-		elapsed := min(now.Sub(d.ticked), now.Sub(d.began))
-		if !d.starved.Load() {
-			elapsed = min(elapsed, longestTick)
-		}
-		d.count(elapsed)
+		d.count(min(now.Sub(d.ticked), now.Sub(d.began), max(longestTick, cpu-d.cpu)))
 	}
+	d.cpu = cpu
 	if !running && !d.busy {
 		d.awake = false
 		d.link.send(wire.KindIdle, 0)
