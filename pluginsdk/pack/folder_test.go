@@ -68,7 +68,7 @@ func TestWhatOnlyDevDependenciesBringIsLeftOut(t *testing.T) {
 		{},
 		{imported: "node_modules/runner/index.js", more: "colors runner runner/own"},
 		{imported: "node_modules/colors/package.json", more: "colors"},
-		{code: `read("./node_modules/@fonts/mono/a.ttf")`, more: "@fonts/mono"},
+		{code: `/* c */ read("./node_modules/@fonts/mono/a.ttf")`, more: "@fonts/mono"},
 		{code: `read(join(__dirname, 'node_modules', 'tsc', name))`, more: "tsc"},
 		{code: "read(`node_modules/@fonts/${family}/a.ttf`)", more: "@fonts/mono @fonts/sans"},
 		{code: `read(join("node_modules", name))`, more: "@fonts/mono @fonts/sans colors runner runner/own tsc"},

@@ -46,5 +46,8 @@ func FindOutside(dir string) (outside Outside) {
 		_, err := os.Stat(filepath.Join(top, above, "pnpm-workspace.yaml"))
 		outside.PNPM = err == nil
 	}
+	if _, err := os.Stat(filepath.Join(dir, modules, ".pnpm")); err == nil && !outside.PNPM {
+		return Outside{} // pnpm's "link:" with no workspace, where neither program has a command that helps
+	}
 	return outside
 }

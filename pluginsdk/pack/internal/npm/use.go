@@ -24,8 +24,8 @@ func PathsIn(code []byte) (paths []string) {
 	if !bytes.Contains(code, []byte(modules)) {
 		return nil
 	}
-	// A comment reads nothing, and a bundler labels each module with where it came from.
-	labels := regexp.MustCompile(`(?m)^\s*(//.*|/?\* .*|"[^"\n]*"\([\w$, ]*\) \{\s*)$`)
+	// A bundler labels each module with where it came from, in a comment or a method's name.
+	labels := regexp.MustCompile(`(?m)^\s*(//.*|"[^"\n]*"\([\w$, ]*\) \{\s*)$`)
 	mentions := regexp.MustCompile(modules + "(?:(?:/|[\"'`]\\s*,\\s*[\"'`])(\\w[\\w.~-]*/?|@[\\w.~/-]*))?")
 	for _, mention := range mentions.FindAllSubmatch(labels.ReplaceAll(code, nil), -1) {
 		paths = append(paths, string(mention[1]))
