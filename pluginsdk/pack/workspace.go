@@ -39,13 +39,13 @@ func workspaceAdvice(outside npm.Outside) string {
 	if outside.PNPM {
 		return `pnpm keeps it outside the folder: run "pnpm --filter . deploy --legacy NEW_FOLDER" there and use that copy, or bundle the plugin`
 	}
-	command := "npm install --workspaces=false --install-links --no-save"
+	command := []string{"npm install --workspaces=false --install-links --no-save"}
 	plain := regexp.MustCompile(`^[\w@./-]+$`)
 	for _, folder := range outside.Local {
 		if !plain.MatchString(folder) {
 			folder = "'" + strings.ReplaceAll(folder, "'", `'\''`) + "'"
 		}
-		command += " " + folder
+		command = append(command, folder)
 	}
-	return `npm keeps it outside the folder: run "` + command + `" there, or bundle the plugin`
+	return `npm keeps it outside the folder: run "` + strings.Join(command, " ") + `" there, or bundle the plugin`
 }
