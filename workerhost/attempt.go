@@ -63,24 +63,32 @@ func (a *Admission) attempt(ctx context.Context, j *job) ([]byte, error) {
 	if err := w.await(ctx); err != nil {
 		return nil, err
 	}
-	c, err := j.callFor(ctx, w)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { j.left = time.Until(c.Deadline) }()
-	if p.manifest.Stateless {
-		free, err := p.takeTurn(ctx, w, c.Deadline)
+	deadline := time.Now().Add(j.left)
+	defer func() { j.left = time.Until(deadline) }()
+	// A call that is taken back goes on using its worker, so that it still runs if the plugin is stopping.
+	for takenBack := false; ; takenBack = true {
+		c, err := j.callFor(ctx, w, deadline)
 		if err != nil {
-			return nil, explain(c, err)
+			return nil, err
 		}
-		w, c.OnAck, c.TakeBackAfter = free, free.endTurn, 2*growAfter
+		if p.manifest.Stateless {
+			free, err := p.takeTurn(ctx, w, deadline)
+			if err != nil {
+				return nil, explain(c, err)
+			}
+			if w, c.OnAck = free, free.endTurn; !takenBack || !w.isDetached() {
+				c.TakeBackAfter = 2 * growAfter
+			}
+		}
+		if result, err := a.send(ctx, w, c); !errors.Is(err, session.ErrTakenBack) {
+			return result, err
+		}
 	}
-	return a.send(ctx, w, c)
 }
 
-func (j *job) callFor(ctx context.Context, w *runner) (c *session.Call, err error) {
+func (j *job) callFor(ctx context.Context, w *runner, deadline time.Time) (c *session.Call, err error) {
 	c = &session.Call{ID: j.id, OnProgress: progressListener(ctx)}
-	c.Call = wire.Call{Op: j.op, Arguments: j.arguments, Weight: j.weight, Timeout: j.timeout, Deadline: time.Now().Add(j.left)}
+	c.Call = wire.Call{Op: j.op, Arguments: j.arguments, Weight: j.weight, Timeout: j.timeout, Deadline: deadline}
 	if j.tool != nil {
 		c.Tool, c.ReadOnly = j.tool.ID, j.tool.Kind != pluginsdk.Write
 	}

@@ -49,10 +49,14 @@ func (p *Plugin) workers() []*runner {
 }
 
 // takeTurn blocks until a worker is free for a call, and trades the caller's use of first for a use of that one.
-// endTurn must follow. After an error, which is ErrNotBegun if every worker has gone, the caller still uses first.
+// endTurn must follow. After an error, which is ErrNotBegun if it must find a worker anew, the caller still uses first.
 func (p *Plugin) takeTurn(ctx context.Context, first *runner, deadline time.Time) (w *runner, err error) {
 	p.mu.Lock()
 	now := time.Now()
+	if first.dismissed.Load() {
+		p.mu.Unlock()
+		return nil, session.ErrNotBegun // it may never get out of the cancelled call
+	}
 	if first.detached {
 		w = first.give(now) // it finishes the calls that it has
 	} else if len(p.pool.waiting) == 0 {
@@ -189,6 +193,12 @@ func (p *Plugin) grow() {
 		p.pool.extras = append(p.pool.extras, w)
 		w.begin()
 	}
+}
+
+func (w *runner) isDetached() bool {
+	w.plugin.mu.Lock()
+	defer w.plugin.mu.Unlock()
+	return w.detached
 }
 
 // detach takes a worker out of reach of new calls, and reports whether it was in reach. The caller holds mu.

@@ -201,3 +201,20 @@ func BenchmarkStatelessCalls(b *testing.B) {
 		})
 	}
 }
+
+func TestDisableFinishesTheCallsThatWaitForAWorker(t *testing.T) {
+	t.Parallel()
+	plugin := enableCalls(t, newHost(t, workerhost.Config{}), "a", true)
+	call(t, plugin, "count", "")
+	var outcomes []func() (string, error)
+	for range 12 {
+		outcomes = append(outcomes, begin(t.Context(), plugin, "work", `{"ms":150}`))
+	}
+	eventually(t, "the calls to wait", func() bool { return plugin.Info().Pending == len(outcomes) || plugin.Info().Workers == 4 })
+	time.Sleep(20 * time.Millisecond) // from admission to a worker
+	must(t, plugin.Disable(t.Context()))
+	for _, outcome := range outcomes {
+		_, err := outcome()
+		must(t, err)
+	}
+}
