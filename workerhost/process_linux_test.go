@@ -69,6 +69,7 @@ func TestCloseLeavesNothing(t *testing.T) {
 	awaitLog(t, plugin, "busy")
 	pid := plugin.Info().PID
 	must(t, syscall.Kill(pid, syscall.SIGTERM)) // as systemd does when it stops the host
+	must(t, syscall.Kill(pid, syscall.SIGINT))
 	host.Close(t.Context())
 
 	result, err := sleeping()

@@ -22,7 +22,7 @@ const maxGoStack = 32 << 20
 // Run serves the host on standard input and output. It never returns: the process exits when the host hangs up.
 func Run() {
 	// A service manager sends this to every process of the service, and the host then wants its calls finished.
-	signal.Ignore(syscall.SIGTERM)
+	signal.Ignore(syscall.SIGTERM, syscall.SIGINT)
 	input := bufio.NewReader(carrier.NewPipe(pollable(os.Stdin)))
 	w := newWorker(newLink(pollable(os.Stdout))) // a standby has time for this before it hears of its plugin
 	var setup wire.Setup
