@@ -44,6 +44,9 @@ func checkValue(what string, value []byte) error {
 	if len(value) > pluginsdk.MaxValueSize {
 		return errorOf(ErrTooLarge, "%s is %v", what, pluginsdk.ErrValueTooLarge)
 	}
+	if bytes.Count(value, []byte("["))+bytes.Count(value, []byte("{")) <= pluginsdk.MaxValueDepth {
+		return nil
+	}
 	depth, quoted := 0, false
 	for i := 0; i < len(value); i++ {
 		switch value[i] {

@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/pluginhost/pluginhost/pluginsdk"
+	"github.com/pluginhost/pluginhost/workerhost/internal/js/layout"
 )
 
 // The values that have no JSON.
@@ -213,9 +214,13 @@ func (e *encoder) elements(array *goja.Object) error {
 }
 
 func (e *encoder) properties(object *goja.Object) error {
-	names := object.Keys()
-	if slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, replacement) }) {
-		return e.exotic(object) // a Go string cannot name a key with a lone surrogate
+	var space [8]string
+	names, plain := layout.AppendPlainKeys(space[:0], object)
+	if !plain {
+		names = object.Keys()
+		if slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, replacement) }) {
+			return e.exotic(object) // a Go string cannot name a key with a lone surrogate
+		}
 	}
 	e.out = append(e.out, '{')
 	first := len(e.out)

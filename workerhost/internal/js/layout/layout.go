@@ -7,9 +7,11 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"unicode/utf8"
 	"unsafe"
 
 	"github.com/dop251/goja"
+	"github.com/dop251/goja/unistring"
 )
 
 // face is an interface value in memory. Its first word is the same for all values of one type.
@@ -23,6 +25,9 @@ var known struct {
 	self                uintptr
 	array, regExp       unsafe.Pointer
 	items, filled, text uintptr
+	// object is the kind of a plain object, and described that of a property with attributes.
+	object, described unsafe.Pointer
+	names, properties uintptr
 }
 
 // Check returns an error if goja has changed. The runtime must not have run any code yet.
@@ -58,6 +63,12 @@ func learn(vm *goja.Runtime) (problem string) {
 		return "arrays"
 	}
 
+	object := vm.NewObject()
+	if !find(object, "propNames", reflect.TypeFor[[]unistring.String](), &known.names) ||
+		!find(object, "values", reflect.TypeFor[map[unistring.String]goja.Value](), &known.properties) || !learnProperties(vm, object) {
+		return "properties"
+	}
+
 	ascii, _, isFlat := Units(vm.ToValue("<a>").(goja.String).Substring(1, 2))
 	_, wide, isWideFlat := Units(vm.ToValue("<ä>").(goja.String).Substring(1, 2))
 	if !isFlat || !isWideFlat || string(ascii) != "a" || !slices.Equal(wide, []uint16{'ä'}) {
@@ -70,6 +81,44 @@ func learn(vm *goja.Runtime) (problem string) {
 	}
 	known.regExp = selfOf(regExp).kind
 	return ""
+}
+
+func learnProperties(vm *goja.Runtime, object *goja.Object) bool {
+	known.object = selfOf(object).kind
+	if object.Set("b", 1) != nil || object.Set("a", 2) != nil {
+		return false
+	}
+	plain, _ := AppendPlainKeys(nil, object)
+	if object.DefineDataProperty("hidden", vm.ToValue(3), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE) != nil {
+		return false
+	}
+	known.described = kindOf(propertiesOf(object)["hidden"])
+	_, stillPlain := AppendPlainKeys(nil, object)
+	return slices.Equal(plain, []string{"b", "a"}) && !stillPlain && known.described != kindOf(vm.ToValue(3))
+}
+
+func kindOf(value goja.Value) unsafe.Pointer { return (*face)(unsafe.Pointer(&value)).kind }
+
+func propertiesOf(object *goja.Object) map[unistring.String]goja.Value {
+	return *(*map[unistring.String]goja.Value)(unsafe.Add(selfOf(object).data, known.properties))
+}
+
+// AppendPlainKeys adds what Object.Keys gives, without its allocations. It reports false, and adds
+// nothing, unless the object is plain, and its properties are plain too: in ASCII, no index, and without attributes.
+func AppendPlainKeys(keys []string, object *goja.Object) ([]string, bool) {
+	self := selfOf(object)
+	if self.kind != known.object {
+		return keys, false
+	}
+	before, properties := len(keys), propertiesOf(object)
+	for _, name := range *(*[]unistring.String)(unsafe.Add(self.data, known.names)) {
+		// A name in UTF-16 starts with a byte order mark.
+		if name == "" || name[0] >= utf8.RuneSelf || '0' <= name[0] && name[0] <= '9' || kindOf(properties[name]) == known.described {
+			return keys[:before], false
+		}
+		keys = append(keys, string(name))
+	}
+	return keys, true
 }
 
 func selfOf(object *goja.Object) face {

@@ -28,6 +28,16 @@ func TestLayoutIsTheLinkedGojas(t *testing.T) {
 			t.Errorf("%s has the dense items %v", code, got)
 		}
 	}
+	for code, plain := range map[string]bool{
+		"({ b: 1, a: [], c: undefined })": true, "o = { a: 1, b: 2 }; delete o.a; o.a = 3; o": true, "({ [Symbol()]: 1, a: 1 })": true, "new (class { z = 1; #y })": true,
+		"({ b: 1, 0: 1 })": false, "({ ä: 1 })": false, "({ get a() {} })": false, "Object.freeze({ a: 1 })": false,
+		"Object.defineProperty({}, 'a', { value: 1 })": false, "new Proxy({}, {})": false, "[1]": false, "Math": false,
+	} {
+		object := value(code).(*goja.Object)
+		if keys, ok := AppendPlainKeys(nil, object); ok != plain || ok && !slices.Equal(keys, object.Keys()) || !ok && len(keys) > 0 {
+			t.Errorf("%s has the plain keys %q, %v", code, keys, ok)
+		}
+	}
 	if source := RegExpSource(value("/a+/").(*goja.Object)); source == nil || (*source).String() != "a+" {
 		t.Errorf("the source is %v", source)
 	}
