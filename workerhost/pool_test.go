@@ -146,6 +146,17 @@ func TestTotalMemory(t *testing.T) {
 	equal(t, call(t, third, "count", ""), "1")
 }
 
+func TestNewWorkerWaitsForTheRoomOfOneThatIsStopping(t *testing.T) {
+	t.Parallel()
+	host := newHost(t, workerhost.Config{TotalMemoryMB: 50})
+	leaving, next := enableModule(t, host, "slowcleanup"), enableCalls(t, host, "next", false)
+	call(t, leaving, "hold", "")
+	eventually(t, "its memory to show", func() bool { return host.MemoryInUse() > 50<<20 })
+	go func() { _ = leaving.Disable(t.Context()) }()
+	awaitLog(t, leaving, "cleaning up")
+	equal(t, call(t, next, "count", ""), "1")
+}
+
 func TestArgumentsNeverCrashAWorker(t *testing.T) {
 	t.Parallel()
 	plugin := callsPlugin(t, workerhost.Limits{MemoryMB: 100})

@@ -46,7 +46,7 @@ func (h *Host) makeRoom(w *runner) error {
 	h.evicting.Lock()
 	defer h.evicting.Unlock()
 	for fresh := true; h.memoryInUse(fresh) > h.totalMemory(); fresh = false {
-		if !h.stopOneIdleWorker() {
+		if !h.awaitOneRetiree() && !h.stopOneIdleWorker() {
 			h.leaveRoom(w) // at once, so that of two that start together one may fit
 			return fmt.Errorf("%w: plugin %s cannot start, because all workers together may hold %d MB; disable another plugin, or raise --total-memory",
 				ErrNoRoom, w.plugin.manifest.ID, h.totalMemory()>>20)
@@ -89,6 +89,24 @@ func (w *runner) ownMemory(fresh bool) int64 {
 		s.Memory()
 	}
 	return max(s.LastOwnMemory(), leastWorker)
+}
+
+// awaitOneRetiree blocks until a worker that has only its cleanup left is gone, and reports false if there is none.
+func (h *Host) awaitOneRetiree() bool {
+	for _, w := range h.servingWorkers() {
+		w.plugin.mu.Lock()
+		h.mu.Lock()
+		_, retiring := h.retiring[w]
+		h.mu.Unlock()
+		leaving := retiring && w.serving && w.callers == 0
+		w.plugin.mu.Unlock()
+		if leaving {
+			<-w.retired
+			h.leaveRoom(w)
+			return true
+		}
+	}
+	return false
 }
 
 // stopOneIdleWorker blocks until it is gone, and reports false if there is none.

@@ -133,6 +133,7 @@ func (w *runner) start() {
 		w.abort(err)
 		return
 	}
+	context.AfterFunc(w.session.Ended(), func() { p.host.leaveRoom(w) }) // makeRoom may have come after its exit
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	w.counted, w.serving, w.lastUsed = true, true, time.Now()
