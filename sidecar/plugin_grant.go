@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/netip"
-	"net/url"
 	"os"
 	"slices"
 	"strings"
@@ -16,6 +14,7 @@ import (
 
 	"github.com/pluginhost/pluginhost/assistant/extensions"
 	"github.com/pluginhost/pluginhost/assistant/policy"
+	"github.com/pluginhost/pluginhost/workerhost"
 )
 
 type grantFlags struct {
@@ -28,7 +27,7 @@ func pluginGrantCommand(a *app) *cobra.Command {
 	command := a.onePlugin("grant ID|DIR", "Show the access that a plugin asks for, and grant it", func(ctx context.Context, target string, _ []string) error {
 		return a.grant(ctx, target, given)
 	})
-	command.Long = command.Short + ".\n\nA value that you leave out stays as it was granted, or else is the author's suggestion.\n" +
+	command.Long = command.Short + ".\n\nA value that you leave out stays as it was granted, or else is the author's suggestion.\nA suggested loopback or private address needs --private.\n" +
 		`DIR is a plugin outside the data directory, for "plugin dev".`
 	command.Example = "  sidecar plugin grant com.example.shop --host erp=https://erp.example.com --folder parts=~/parts"
 	flags := command.Flags()
@@ -163,17 +162,13 @@ func factsOf(host extensions.HostReview) []string {
 	} else if host.Suggested != "" {
 		facts = append(facts, "The author suggests "+host.Suggested+".")
 	}
-	origin, _ := url.Parse(host.Origin)
-	if origin == nil {
-		return facts
-	}
-	if address, _ := netip.ParseAddr(origin.Hostname()); address.IsLoopback() || address.IsPrivate() || origin.Hostname() == "localhost" {
+	if workerhost.IsPrivateOrigin(cmp.Or(host.Origin, host.Suggested)) {
 		return append(facts, "It is on this machine or on a private network.")
 	}
 	if host.Private {
 		facts = append(facts, "It may be on this machine or on a private network.")
 	}
-	if origin.Scheme == "http" {
+	if strings.HasPrefix(host.Origin, "http:") {
 		facts = append(facts, "Requests to it are not encrypted.")
 	}
 	return facts

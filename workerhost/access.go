@@ -73,6 +73,13 @@ func CheckOrigin(text string) (string, error) {
 	return origin, access.CheckOrigin(origin)
 }
 
+// IsPrivateOrigin reports whether an origin is written as a loopback or private address, or as localhost.
+// Such a one is reached without Origin.Private, so never bind one that only a manifest suggests.
+func IsPrivateOrigin(text string) bool {
+	origin, _ := pluginsdk.ParseOrigin(text)
+	return access.IsPrivateOrigin(origin)
+}
+
 // CheckFolder says why a path cannot be granted: it is no folder, or it is, holds or lies inside a protected one.
 func CheckFolder(path string, protected ...string) error {
 	if err := access.CheckFolder(path, protected); err != nil {

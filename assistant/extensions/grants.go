@@ -33,7 +33,7 @@ const MaxSecret = grants.MaxSecret
 
 // Values are a person's answers, by name. What they leave out is as ReviewAccess proposes it.
 type Values struct {
-	// Hosts may have no Origin, to say only that the proposed one is Private.
+	// Hosts may have no Origin, to say only that the proposed or suggested one is Private.
 	Hosts map[string]policy.Host `json:"hosts"`
 	// Folders and SecretFiles are absolute paths. SecretFiles go in the grant, and need not exist yet.
 	Folders     map[string]string `json:"folders"`
@@ -93,12 +93,17 @@ func (m *Manager) answer(old policy.Grant, request policy.Request, values Values
 	problems := slices.Concat(unasked("host", values.Hosts, asked.Hosts), unasked("folder", values.Folders, asked.Folders),
 		unasked("secret", values.SecretFiles, asked.Secrets), unasked("secret", values.Secrets, asked.Secrets))
 	for _, name := range slices.Sorted(maps.Keys(asked.Hosts)) {
-		host := next.Hosts[name]
+		host, suggested := next.Hosts[name], asked.Hosts[name].Origin
 		if given, ok := values.Hosts[name]; ok {
 			host = policy.Host{Origin: cmp.Or(given.Origin, host.Origin), Private: given.Private}
 		}
+		if host.Private {
+			host.Origin = cmp.Or(host.Origin, suggested)
+		}
 		origin, err := workerhost.CheckOrigin(host.Origin)
-		if host.Origin == "" {
+		if host.Origin == "" && suggested != "" {
+			problems = append(problems, fmt.Errorf("the author suggests %s for the host %s, which is on this machine or on a private network: if that is meant, grant it with --private %[2]s, or else give an origin with --host %[2]s=ORIGIN", suggested, name))
+		} else if host.Origin == "" {
 			problems = append(problems, fmt.Errorf("the host %s needs an origin, as in --host %[1]s=https://erp.example.com", name))
 		} else if err != nil {
 			problems = append(problems, fmt.Errorf("the host %s: %w", name, err))

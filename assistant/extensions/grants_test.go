@@ -387,3 +387,39 @@ func TestVersion1OfTheGrantsAndSecretsOpens(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestASuggestedPrivateAddressNeedsThePersonsWord(t *testing.T) {
+	for name, typed := range map[string]bool{"flagged": false, "typed": true} {
+		t.Run(name, func(t *testing.T) {
+			s := newShop(t)
+			s.write(shop, func(m *pluginsdk.Manifest) {
+				m.Access.Hosts["erp"] = pluginsdk.HostAccess{Why: "Stock.", Origin: s.origin}
+			})
+			review, err := s.other.ReviewAccess(shop, nil)
+			s.must(err)
+			// A client that sends back what it was shown has chosen nothing.
+			values := extensions.Values{Hosts: map[string]policy.Host{"erp": review.Hosts[0].Host}, Folders: map[string]string{"parts": s.parts}}
+			if err := s.tryGrant(values); !errors.Is(err, extensions.ErrBadGrant) || !strings.Contains(err.Error(), "--private erp") {
+				t.Errorf("a bare yes gave %v", err)
+			}
+			if values.Hosts["erp"] = (policy.Host{Private: true}); typed {
+				values.Hosts["erp"] = policy.Host{Origin: s.origin}
+			}
+			s.must(s.tryGrant(values))
+			s.must(s.tryGrant(extensions.Values{}))
+			if review, _ = s.other.ReviewAccess(shop, nil); !review.Granted || review.Hosts[0].Host != (policy.Host{Origin: s.origin, Private: !typed}) {
+				t.Errorf("granted %+v", review.Hosts)
+			}
+		})
+	}
+}
+
+func TestASecretsFileMayNotLieInAPlugin(t *testing.T) {
+	s := newShop(t)
+	s.write(shop)
+	s.save(shop+"/key.txt", []byte(firstKey))
+	err := s.other.SetSecret(s.Context(), tester, shop, "key", extensions.Secret{File: filepath.Join(s.dir, "plugins", shop, "key.txt")})
+	if !errors.Is(err, extensions.ErrBadGrant) || !strings.Contains(err.Error(), "a plugin could read it") {
+		t.Errorf("got %v", err)
+	}
+}

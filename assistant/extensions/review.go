@@ -31,7 +31,7 @@ type AccessReview struct {
 	Storage *pluginsdk.StorageAccess `json:"storage,omitzero"`
 }
 
-// HostReview has no Origin if neither an earlier grant nor the author gives one.
+// HostReview has no Origin if neither an earlier grant nor the author gives one, or if the author suggests a private address.
 type HostReview struct {
 	Name        string   `json:"name"`
 	Why         string   `json:"why"`

@@ -87,6 +87,7 @@ func (g Grant) Lacks(r Request) (more []string) {
 
 // Propose returns the grant to show for a request: the person's earlier values, and the author's
 // suggestions for the rest. A host that had only taken a suggestion takes the new one.
+// A suggestion that is written as a private address is left out: the person must choose that.
 func (g Grant) Propose(r Request) Grant {
 	if g.Signer != r.Signer {
 		g = Grant{}
@@ -95,7 +96,9 @@ func (g Grant) Propose(r Request) Grant {
 	for name, asked := range r.Access.Hosts {
 		host := g.Hosts[name]
 		if host.Origin == "" || host.Origin == g.Asked.Hosts[name].Origin && asked.Origin != "" && asked.Origin != host.Origin {
-			host = Host{Origin: asked.Origin}
+			if host = (Host{}); !workerhost.IsPrivateOrigin(asked.Origin) {
+				host.Origin = asked.Origin
+			}
 		}
 		next.Hosts[name] = host
 	}

@@ -74,3 +74,17 @@ func TestAnOriginThatThePersonChoseStays(t *testing.T) {
 		t.Errorf("proposed %+v, or lost the secret", proposed.Hosts)
 	}
 }
+
+func TestASuggestedPrivateAddressIsNotProposed(t *testing.T) {
+	for _, origin := range []string{"http://127.0.0.1:8080", "http://LOCALHOST", "http://0x7f.1", "https://10.0.0.1", "http://100.64.0.1", "http://[::1]", "http://[::ffff:192.168.0.1]", "http://[fd00::1]"} {
+		next := request()
+		next.Access.Hosts["erp"] = host{Origin: origin}
+		earlier := granted()
+		earlier.Hosts["erp"] = policy.Host{Origin: suggested, Private: true}
+		for _, grant := range []policy.Grant{{}, earlier} {
+			if proposed := grant.Propose(next).Hosts["erp"]; proposed != (policy.Host{}) {
+				t.Errorf("for %s, proposed %+v", origin, proposed)
+			}
+		}
+	}
+}

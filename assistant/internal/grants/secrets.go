@@ -90,6 +90,9 @@ func (s Store) Reveal(secret Secret) (string, error) {
 	if isInside(secret.File, s.secretsDir()) || isInside(secret.File, filepath.Join(s.StateDir, "keys")) {
 		return "", fmt.Errorf("%s is one of the sidecar's own files", secret.File)
 	}
+	if isInside(secret.File, filepath.Join(s.DataDir, "plugins")) {
+		return "", fmt.Errorf("%s lies among the plugins' files, where a plugin could read it", secret.File)
+	}
 	content, err := jsonfile.ReadFile(secret.File, 1<<20)
 	if err != nil {
 		return "", err

@@ -70,6 +70,16 @@ func CheckOrigin(origin string) error {
 	return nil
 }
 
+// IsPrivateOrigin reports whether an origin is written as a loopback or private address, or as localhost.
+func IsPrivateOrigin(origin string) bool {
+	target, err := url.Parse(origin)
+	if err != nil {
+		return false
+	}
+	address, err := netip.ParseAddr(target.Hostname())
+	return target.Hostname() == "localhost" || err == nil && reachOf(address) == private
+}
+
 func errNever(origin string) error {
 	return refuse(BlockedAddress, "%s leads to a link-local, metadata or other special address, which no plugin may reach", origin)
 }
