@@ -105,6 +105,31 @@ func entityAt(data []byte) escape {
 	return escape{}
 }
 
+const (
+	longestLineBreak = len(`\r\n`)
+	// shortestWrap is below the widths at which base64 is broken: 60, 64 and 76.
+	shortestWrap = 56
+)
+
+// lineBreakAt returns the size of the line break at the start of data, as it is or escaped for JSON.
+func lineBreakAt(data []byte) int {
+	if len(data) > 0 && (data[0] == '\\' || data[0] < ' ') {
+		for _, text := range []string{"\r\n", "\n", `\r\n`, `\n`} {
+			if bytes.HasPrefix(data, []byte(text)) {
+				return len(text)
+			}
+		}
+	}
+	return 0
+}
+
+// endsInWrappedLine reports whether data, which a line feed follows, may be base64 that goes on in the next line.
+func endsInWrappedLine(data []byte) bool {
+	data = bytes.TrimSuffix(data, []byte("\r"))
+	const alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/-_"
+	return len(data) >= shortestWrap && len(bytes.TrimRight(data[len(data)-shortestWrap:], alphabet)) == 0
+}
+
 // hexAt reads a number of that many digits at the start of data.
 func hexAt(data []byte, digits int) (value rune, ok bool) {
 	if len(data) < digits {

@@ -18,6 +18,8 @@ type form struct {
 	text, shown string
 	// anyCase also finds it in a host's or a header's name.
 	anyCase bool
+	// wraps is set for base64, which mail, PEM and many APIs break into lines.
+	wraps bool
 }
 
 // mask turns secrets back into their placeholders. It finds each as it is, in
@@ -40,8 +42,9 @@ func newMask(secrets map[string]string) *mask {
 }
 
 func formsOf(secret, placeholder string) (forms []form) {
+	wraps := false
 	add := func(text string, leastLength int) {
-		if one := (form{text, placeholder, len(text) >= distinctLength}); len(text) >= leastLength && !slices.Contains(forms, one) {
+		if one := (form{text, placeholder, len(text) >= distinctLength, wraps}); len(text) >= leastLength && !slices.Contains(forms, one) {
 			forms = append(forms, one)
 		}
 	}
@@ -50,6 +53,7 @@ func formsOf(secret, placeholder string) (forms []form) {
 		add(text, 1)
 	}
 	add(hex.EncodeToString([]byte(secret)), 2*distinctLength)
+	wraps = true
 	for _, encoding := range []*base64.Encoding{base64.StdEncoding, base64.URLEncoding} {
 		add(encoding.EncodeToString([]byte(secret)), distinctLength)
 		add(encoding.WithPadding(base64.NoPadding).EncodeToString([]byte(secret)), distinctLength)
@@ -73,7 +77,7 @@ func maskOf(forms []form) *mask {
 	}
 	m := &mask{}
 	for i, f := range forms {
-		m.longest = max(m.longest, longestEscape*len(f.text))
+		m.longest = max(m.longest, (longestEscape+longestLineBreak)*len(f.text))
 		m.multiline = m.multiline || strings.Contains(f.text, "\n")
 		for c := range m.startingWith {
 			if f.same(byte(c), f.text[0]) {
@@ -118,6 +122,9 @@ func (m *mask) apply(out, data []byte, end int) (_ []byte, used int) {
 func (f *form) match(data []byte, want string) int {
 	at := 0
 	for ; want != ""; at, want = at+1, want[1:] {
+		if f.wraps && len(want) < len(f.text) {
+			at += lineBreakAt(data[at:])
+		}
 		if at == len(data) {
 			return -1
 		}
@@ -198,7 +205,7 @@ func (s maskedStream) next(chunk []byte, last bool) []byte {
 		end := len(data)
 		if !last {
 			end = max(0, len(data)-stage.longest)
-			if line := bytes.LastIndexByte(chunk, '\n'); line >= 0 && !stage.multiline {
+			if line := bytes.LastIndexByte(chunk, '\n'); line >= 0 && !stage.multiline && !endsInWrappedLine(data[:len(stage.held)+line]) {
 				end = max(end, len(stage.held)+line+1)
 			}
 		}

@@ -143,3 +143,22 @@ func BenchmarkMask(b *testing.B) {
 		masks.stream().next(text, true)
 	}
 }
+
+func TestBase64InLinesIsMasked(t *testing.T) {
+	const value = "s3cr3t-Value_91"
+	ms := masks{newMask(map[string]string{"key": value})}
+	for _, lineEnd := range []string{"\n", "\r\n", `\n`, `\r\n`} {
+		for before := 25; before < 50; before++ {
+			encoded := base64.StdEncoding.EncodeToString([]byte(strings.Repeat("x", before) + value + strings.Repeat("y", 20)))
+			stream := ms.stream()
+			got := string(stream.next([]byte(encoded[:60]+lineEnd), false)) + string(stream.next([]byte(encoded[60:]+lineEnd), true))
+			if !strings.Contains(got, Placeholder("key")) {
+				t.Errorf("after %d bytes, got %q", before, got)
+			}
+		}
+	}
+	event := "data: " + strings.Repeat("A", 80) + "\n\n"
+	if got := string(ms.stream().next([]byte(event), false)); got != event {
+		t.Errorf("of a whole event, got %q", got)
+	}
+}
