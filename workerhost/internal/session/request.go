@@ -8,10 +8,18 @@ import (
 	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
 )
 
+const (
+	// Once maxUnread bytes wait for a worker, only small answers join them. One to a change is small, so it stays true.
+	maxUnread   = 2 * wire.MaxFrame
+	smallAnswer = 1 << 10
+)
+
 // requests are those of the worker that are under way.
 type requests struct {
 	cancels map[uint32]context.CancelFunc
 	bytes   int
+	// unread counts the answers in a row that were queued behind maxUnread bytes.
+	unread int
 	// compiling is set from a miss in the cache of machine code until the worker has that code. It needs no lock.
 	compiling atomic.Bool
 }
@@ -26,8 +34,11 @@ func (s *Session) serve(frame wire.Frame) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	open := &s.requests
+	if len(s.outgoing) <= maxUnread {
+		open.unread = 0
+	}
 	// A worker keeps within these by itself, with room to spare for the request that it blocks on.
-	if open.cancels[id] != nil || len(open.cancels) > wire.MaxOpenRequests || open.bytes > 3*wire.MaxRequest {
+	if open.cancels[id] != nil || len(open.cancels)+open.unread > wire.MaxOpenRequests || open.bytes > 3*wire.MaxRequest {
 		return wire.ErrMalformed
 	}
 	parent, c := s.ended, s.calls[request.Call]
@@ -56,8 +67,10 @@ func (s *Session) serve(frame wire.Frame) error {
 		defer s.mu.Unlock()
 		delete(open.cancels, id)
 		open.bytes -= size
-		if len(reply.Data) > 0 && len(s.outgoing) > 2*wire.MaxFrame { // a worker that asks for files and reads no answer
-			refusal = &wire.Failure{Name: "Error", Message: request.Method + ": too many answers are waiting to be read"}
+		if len(s.outgoing) > maxUnread {
+			if open.unread++; len(reply.Value)+len(reply.Data) > smallAnswer {
+				refusal = &wire.Failure{Name: "Error", Message: request.Method + ": too many answers are waiting to be read"}
+			}
 		}
 		if refusal != nil {
 			s.send(wire.KindRefuse, id, wire.Encode(refusal))
