@@ -430,3 +430,10 @@ func TestEachRequestAndWriteIsReported(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestNativesSurviveAnyArguments(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.gives("natives", nil, "alive")
+	s.isUnchanged()
+}

@@ -22,6 +22,12 @@ export async function activate() {
 export const aiTools = {
   names: () => ({ hosts, secrets, folders: Object.keys(folders), fetch: typeof fetch }),
   early: () => early,
+  // Calls all that a plugin can get from __sidecar with arguments that make no sense.
+  natives() {
+    const junk = [undefined, null, -1, 2 ** 53, "nothing", {}, new Uint8Array(2)], { folders, storage } = __sidecar("access")
+    const functions = [__sidecar, __sidecar("web"), __sidecar("files"), ...[folders.parts, storage, __sidecar("call"), __sidecar("node"), __sidecar("fetch")].flatMap(Object.values)]
+    return Promise.all(functions.flatMap((native) => junk.map((value) => outcome(() => native(value, value))))).then(() => "alive")
+  },
   everything,
   changes,
   late() { late = new Promise((resolve) => (release = resolve)).then(changes); return 1 },

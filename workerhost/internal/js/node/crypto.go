@@ -21,7 +21,7 @@ import (
 	"golang.org/x/crypto/scrypt"
 )
 
-// hashState has no exported field or method, so JavaScript can only hand it back.
+// hashState is opaque to JavaScript, which can only hand it back.
 type hashState struct{ hash hash.Hash }
 
 func (p *platform) cryptoNatives() natives {

@@ -2,6 +2,7 @@
 package realm
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/dop251/goja"
@@ -48,11 +49,18 @@ func New(hooks Hooks) *Realm {
 	r := &Realm{Hooks: hooks, VM: goja.New()}
 	r.VM.SetParserOptions(parser.WithDisableSourceMaps) // or a comment in eval'd code would name a file to open
 	r.VM.SetMaxCallStackSize(maxCallDepth)
+	r.VM.SetFieldNameMapper(opaque{})
 	r.JSON = jsonvalue.NewCodec(r.VM)
 	r.owners.resumed = hooks.Resumed
 	r.VM.SetAsyncContextTracker(&r.owners)
 	return r
 }
+
+// opaque hides the fields and methods of every Go value. A plugin that replaces a built-in can catch what our scripts hold.
+type opaque struct{}
+
+func (opaque) FieldName(reflect.Type, reflect.StructField) string { return "" }
+func (opaque) MethodName(reflect.Type, reflect.Method) string     { return "" }
 
 // Lazy defines properties of holder whose values come from the object that load
 // returns. load runs at most once, when one of them is first read. They then

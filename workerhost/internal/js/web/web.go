@@ -103,7 +103,9 @@ func (p *platform) natives(part string) natives {
 // load runs dist/NAME.js and returns its exports.
 func load(r *realm.Realm, name string, functions natives) *goja.Object {
 	script, err := scripts.ReadFile("dist/" + name + ".js")
-	realm.Must(err)
+	if err != nil {
+		r.Throw("TypeError", "the host provides no "+name)
+	}
 	native := r.VM.CreateObject(nil)
 	for key, function := range functions {
 		realm.Must(native.Set(key, function))
