@@ -43,6 +43,7 @@ func testConsole(t *testing.T, browser browsertest.Page) {
 		{"a small screen", aSmallScreen},
 		{"add-on consent", addonConsent},
 		{"granting access", grantingAccess},
+		{"a suggested private address", aSuggestedPrivateAddress},
 		{"a broken list", aBrokenList},
 		{"forms", forms},
 		{"forms and JSON", formsAndJSON},

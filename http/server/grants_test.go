@@ -113,3 +113,20 @@ func grantingAccess(v *visit) {
 	v.audited(`"event":"grant"`, 1)
 	v.audited(`"event":"revoke"`, 1)
 }
+
+func aSuggestedPrivateAddress(v *visit) {
+	origin := v.site.withERP()
+	path := filepath.Join(v.site.dataDir, "plugins", "com.example.erp", "plugin.json")
+	manifest, err := os.ReadFile(path)
+	must(v.t, err)
+	must(v.t, os.WriteFile(path, []byte(strings.Replace(string(manifest), `"readMethods"`, `"origin": "`+origin+`", "readMethods"`, 1)), 0o644))
+	v.enter("plugins/plugin/com.example.erp")
+	v.Press("Review and grant…")
+	v.Shows("dialog", "The author suggests "+origin, "type it, or tick the box")
+	v.Has("#host-erp:invalid")
+	v.Type("#folder-parts", v.t.TempDir())
+	v.Click("#private-erp")
+	v.Press("Grant")
+	v.Lacks("dialog")
+	v.Shows(".access", origin, "private")
+}

@@ -1,16 +1,18 @@
 // Enabling an add-on. The server enables only the files that this dialog described.
-import { useEffect, useRef, useState } from "preact/hooks"
+import { useEffect, useLayoutEffect, useState } from "preact/hooks"
 import { enableAddon, reviewAddon, type AddonReview, type Extension } from "./api"
+import { useDialog } from "./dialog"
 import { shellWord } from "./format"
 import { messageOf } from "./hooks"
 import { reveal } from "./json"
 import { Badge, Notice } from "./parts"
 
 export function Consent({ addon, onClose }: { addon: Extension; onClose: () => void }) {
-  const dialog = useRef<HTMLDialogElement>(null)
   const [review, setReview] = useState<AddonReview>()
   const [error, setError] = useState<string>()
   const [busy, setBusy] = useState(true)
+  const enabling = busy && !!review // too late to cancel
+  const dialog = useDialog(onClose, enabling)
   async function attempt(action: () => Promise<void>) {
     setBusy(true)
     setError(undefined)
@@ -23,23 +25,22 @@ export function Consent({ addon, onClose }: { addon: Extension; onClose: () => v
   })
   const enable = () => attempt(async () => {
     await enableAddon(addon, review!)
-    dialog.current!.close()
+    dialog.close()
   })
   useEffect(() => void look(), [])
   // It opens with its content, so that its buttons do not move under the pointer.
-  useEffect(() => {
-    if (!busy && !dialog.current!.open) dialog.current!.showModal()
+  useLayoutEffect(() => {
+    if (!busy) dialog.open()
   }, [busy])
-  const enabling = busy && !!review // too late to cancel
   return (
-    <dialog ref={dialog} aria-labelledby="consent" onClose={onClose} onCancel={(event) => enabling && event.preventDefault()}>
+    <dialog {...dialog.props} aria-labelledby="consent">
       <h1 id="consent">Enable {reveal(review?.name ?? addon.name)}?</h1>
       <p>An add-on has no sandbox. It runs with the permissions of the sidecar's user, and can reach that user's files and the network.</p>
       {review && <Facts review={review} />}
       {error && <Notice><pre>{reveal(error)}</pre></Notice>}
       <div class="actions">
         {enabling && <span class="muted">Starting it once, to check that it answers…</span>}
-        <button type="button" disabled={enabling} onClick={() => dialog.current!.close()}>Cancel</button>
+        <button type="button" disabled={enabling} onClick={dialog.close}>Cancel</button>
         {error ? <button type="button" key="look" onClick={look}>Review again</button> : <button type="button" key="enable" class="primary" disabled={busy} onClick={enable}>Enable</button>}
       </div>
     </dialog>

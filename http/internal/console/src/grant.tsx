@@ -1,6 +1,7 @@
 // A plugin's access: all that it asks for, and the person's answer. The server grants only the request that was shown.
-import { useEffect, useRef, useState } from "preact/hooks"
+import { useLayoutEffect, useState } from "preact/hooks"
 import { ApiError, request, type Extension } from "./api"
+import { useDialog } from "./dialog"
 import { messageOf, usePoll } from "./hooks"
 import { reveal } from "./json"
 import { Badge, Notice } from "./parts"
@@ -61,12 +62,6 @@ export function Access({ plugin }: { plugin: Extension }) {
   )
 }
 
-function useDialog() {
-  const dialog = useRef<HTMLDialogElement>(null)
-  useEffect(() => dialog.current!.showModal(), [])
-  return dialog
-}
-
 const Why = ({ text }: { text: string }) => <q>{reveal(text)}</q>
 
 const byName = <T extends { name: string }, V>(items: T[], valueOf: (item: T) => V) => Object.fromEntries(items.map((item) => [item.name, valueOf(item)]))
@@ -80,12 +75,15 @@ function cautionFor(origin: string) {
 const asTyped = { autocomplete: "off", autocapitalize: "off", spellcheck: false } as const
 
 function GrantDialog({ path, review, onReview, onClose }: { path: string; review: Review; onReview: (review: Review) => void; onClose: () => void }) {
-  const dialog = useDialog()
   const { busy, error, attempt } = useAttempt()
+  const dialog = useDialog(onClose, busy)
+  useLayoutEffect(dialog.open, [])
   const { hosts, secrets, folders, storage, added } = review
   const [bound, setBound] = useState(byName(hosts, (host) => ({ origin: host.origin, private: !!host.private })))
   const [paths, setPaths] = useState(byName(folders, (folder) => folder.path))
   const [typed, setTyped] = useState(byName(secrets, () => ""))
+  // The server leaves out a suggested private address, and takes it only with the tick.
+  const originOf = (name: string) => bound[name]!.origin || (bound[name]!.private && hosts.find((host) => host.name === name)!.suggested) || ""
   const stale = error instanceof ApiError && error.message.includes("review it again")
   function submit(event: Event) {
     event.preventDefault()
@@ -101,25 +99,27 @@ function GrantDialog({ path, review, onReview, onClose }: { path: string; review
         folders: byName(folders, ({ name }) => paths[name]!.trim().replace(/^"(.*)"$/, "$1")), // Windows copies a path with its quotes
         secrets: byName(given, ({ name }) => ({ value: typed[name] })),
       }))
-      dialog.current!.close()
+      dialog.close()
     })
   }
   const lookAgain = () => attempt(async () => onReview(await (await request("GET", path)).json()))
   return (
-    <dialog ref={dialog} class="grant" aria-labelledby="grant" onClose={onClose} onCancel={(event) => busy && event.preventDefault()}>
+    <dialog {...dialog.props} class="grant" aria-labelledby="grant">
       <form onSubmit={submit}>
         <h1 id="grant" tabIndex={-1} autofocus>Grant access to {reveal(review.name)}?</h1>
         <p class="muted">Version {reveal(review.version)}, {review.signer ? `signed by ${reveal(review.signer)}` : "unsigned"}. The reasons are its author's words.</p>
         {added && <Notice tone="warn">New since the last grant: {reveal(added.join("; "))}.</Notice>}
-        {hosts.map(({ name, why, suggested, readMethods = [] }) => (
+        {hosts.map(({ name, why, origin, suggested, readMethods = [] }) => (
           <div class="asked">
             <label for={`host-${name}`}>Host <b>{name}</b></label>
             <Why text={why} />
-            <input id={`host-${name}`} required inputMode="url" placeholder="https://erp.example.com" {...asTyped} value={bound[name]!.origin}
+            <input id={`host-${name}`} required={originOf(name) === ""} inputMode="url" placeholder={originOf(name) || "https://erp.example.com"} {...asTyped} value={bound[name]!.origin}
               onInput={(event) => setBound({ ...bound, [name]: { ...bound[name]!, origin: event.currentTarget.value } })} />
             <small>
-              {suggested && `The author suggests ${suggested}. `}Read tools may use {["GET", "HEAD", ...readMethods].join(", ")} without approval.
-              {cautionFor(bound[name]!.origin)}
+              {suggested && `The author suggests ${suggested}. `}
+              {suggested && !origin && !originOf(name) && "That is on this machine or on a private network: type it, or tick the box, if it is meant. "}
+              Read tools may use {["GET", "HEAD", ...readMethods].join(", ")} without approval.
+              {cautionFor(originOf(name))}
             </small>
             <label class="check">
               <input type="checkbox" id={`private-${name}`} checked={bound[name]!.private} onChange={(event) => setBound({ ...bound, [name]: { ...bound[name]!, private: event.currentTarget.checked } })} />
@@ -133,7 +133,7 @@ function GrantDialog({ path, review, onReview, onClose }: { path: string; review
             <Why text={why} />
             <input id={`secret-${name}`} type="password" autocomplete="new-password" value={typed[name]}
               placeholder={file ? `From ${reveal(file)}: type to replace it` : set ? "Set: type to replace it" : "Not set"} onInput={(event) => setTyped({ ...typed, [name]: event.currentTarget.value })} />
-            <small>It is sent only to {reveal(bound[host]!.origin) || `the host ${host}`}. The plugin never holds it.</small>
+            <small>It is sent only to {reveal(originOf(host)) || `the host ${host}`}. The plugin never holds it.</small>
           </div>
         ))}
         {folders.map(({ name, why, write }) => (
@@ -148,7 +148,7 @@ function GrantDialog({ path, review, onReview, onClose }: { path: string; review
         {hosts.length > 0 && <p>It can send all that it reads or is given to any of its hosts.</p>}
         {!!error && <Notice><pre>{reveal(messageOf(error))}</pre></Notice>}
         <div class="actions">
-          <button type="button" disabled={busy} onClick={() => dialog.current!.close()}>Cancel</button>
+          <button type="button" disabled={busy} onClick={dialog.close}>Cancel</button>
           {stale ? <button type="button" key="look" onClick={lookAgain}>Review again</button> : <button key="grant" class="primary" aria-busy={busy}>Grant</button>}
         </div>
       </form>
@@ -157,16 +157,17 @@ function GrantDialog({ path, review, onReview, onClose }: { path: string; review
 }
 
 function RevokeDialog({ path, name, onClose }: { path: string; name: string; onClose: () => void }) {
-  const dialog = useDialog()
   const { busy, error, attempt } = useAttempt()
+  const dialog = useDialog(onClose, busy)
+  useLayoutEffect(dialog.open, [])
   return (
-    <dialog ref={dialog} aria-labelledby="revoke" onClose={onClose}>
+    <dialog {...dialog.props} aria-labelledby="revoke">
       <h1 id="revoke">Revoke the access of {reveal(name)}?</h1>
       <p>Its tools are withdrawn, calls under way lose their access, and its secrets are deleted. Its storage stays.</p>
       {!!error && <Notice><pre>{reveal(messageOf(error))}</pre></Notice>}
       <div class="actions">
-        <button type="button" onClick={() => dialog.current!.close()}>Cancel</button>
-        <button type="button" class="primary" aria-busy={busy} onClick={() => attempt(() => request("DELETE", path).then(() => dialog.current?.close()))}>Revoke</button>
+        <button type="button" onClick={dialog.close}>Cancel</button>
+        <button type="button" class="primary" aria-busy={busy} onClick={() => attempt(() => request("DELETE", path).then(dialog.close))}>Revoke</button>
       </div>
     </dialog>
   )
