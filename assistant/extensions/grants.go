@@ -101,11 +101,12 @@ func (m *Manager) answer(old policy.Grant, request policy.Request, values Values
 			host.Origin = cmp.Or(host.Origin, suggested)
 		}
 		origin, err := workerhost.CheckOrigin(host.Origin)
-		if host.Origin == "" && suggested != "" {
+		switch {
+		case host.Origin == "" && suggested != "":
 			problems = append(problems, fmt.Errorf("the author suggests %s for the host %s, which is on this machine or on a private network: if that is meant, grant it with --private %[2]s, or else give an origin with --host %[2]s=ORIGIN", suggested, name))
-		} else if host.Origin == "" {
+		case host.Origin == "":
 			problems = append(problems, fmt.Errorf("the host %s needs an origin, as in --host %[1]s=https://erp.example.com", name))
-		} else if err != nil {
+		case err != nil:
 			problems = append(problems, fmt.Errorf("the host %s: %w", name, err))
 		}
 		next.Hosts[name] = policy.Host{Origin: origin, Private: host.Private}
