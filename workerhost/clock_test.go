@@ -149,5 +149,5 @@ func TestLogEntriesCarryTheirCall(t *testing.T) {
 	during, after, thrown := entries[0], entries[1], entries[2]
 	equal(t, during.Tool+" "+thrown.Tool, "talk fail")
 	equal(t, during.Call != 0 && after.Call == during.Call && thrown.Call > during.Call, true)
-	equal(t, strings.HasPrefix(thrown.Message, "fail threw TypeError") && strings.Contains(thrown.Message, "calls.js:53"), true)
+	equal(t, strings.HasPrefix(thrown.Message, "fail threw TypeError") && strings.Contains(thrown.Message, "calls.js:54"), true)
 }
