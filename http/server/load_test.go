@@ -43,6 +43,27 @@ func TestLargeBodiesWaitAndSmallOnesDoNot(t *testing.T) {
 	}
 }
 
+func TestUploadsThatStallMakeWayForOthers(t *testing.T) {
+	s := start(t, Config{})
+	const size = 8 << 20
+	for range uploadBudget / size {
+		rest, unsent := io.Pipe()
+		defer unsent.Close()
+		request := s.request("POST", invokePath, "")
+		request.Body, request.GetBody, request.ContentLength = io.NopCloser(io.MultiReader(strings.NewReader(strings.Repeat(" ", smallBody)), rest)), nil, size
+		go func() {
+			if response, err := http.DefaultClient.Do(request); err == nil {
+				response.Body.Close()
+			}
+		}()
+	}
+	for s.uploads.all.TryAcquire(1) {
+		s.uploads.all.Release(1)
+		time.Sleep(time.Millisecond)
+	}
+	s.send("POST", invokePath, `{"tool":"echo"`+strings.Repeat(" ", 2*smallBody)+"}").expect(t, 200)
+}
+
 func TestBodyOfUnknownLengthIsMetered(t *testing.T) {
 	s := start(t, Config{})
 	for _, size := range []int{10, 1 << 20} {

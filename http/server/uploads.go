@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -17,14 +18,20 @@ const (
 	uploadBudget = 64 << 20
 	bridgeBudget = 20 << 20
 	uploadWait   = 30 * time.Second
+	// A body of which nothing comes for this many stallTimes loses its share, if another waits for one.
+	silentLooks = 4
 )
 
-var errBusy = errors.New("the sidecar holds 64 MiB of large requests already; try again in a moment")
+var (
+	errBusy   = errors.New("the sidecar holds 64 MiB of large requests already; try again in a moment")
+	errSilent = errors.New("nothing of it came for 2 seconds, while other large requests waited")
+)
 
 // uploads bounds the bytes of the requests under way. A large body waits for its share before any of it is read.
 type uploads struct {
 	all     *semaphore.Weighted
 	bridges sync.Map // who → *semaphore.Weighted
+	waiting atomic.Int32
 }
 
 func newUploads() *uploads { return &uploads{all: semaphore.NewWeighted(uploadBudget)} }
@@ -34,7 +41,7 @@ func (u *uploads) meter(w http.ResponseWriter, r *http.Request, caller credentia
 	if r.ContentLength >= 0 && r.ContentLength <= smallBody {
 		return func() {}
 	}
-	body := &meteredBody{ReadCloser: r.Body, w: w, ctx: r.Context(), size: r.ContentLength, budgets: []*semaphore.Weighted{u.all}}
+	body := &meteredBody{ReadCloser: r.Body, uploads: u, w: w, ctx: r.Context(), size: r.ContentLength, budgets: []*semaphore.Weighted{u.all}}
 	if body.size < 0 {
 		body.size, body.free = maxBody, smallBody
 	}
@@ -50,9 +57,20 @@ func (u *uploads) meter(w http.ResponseWriter, r *http.Request, caller credentia
 	}
 }
 
+// take blocks until a budget has room.
+func (u *uploads) take(ctx context.Context, budget *semaphore.Weighted, size int64) error {
+	if budget.TryAcquire(size) {
+		return nil
+	}
+	u.waiting.Add(1)
+	defer u.waiting.Add(-1)
+	return budget.Acquire(ctx, size)
+}
+
 // meteredBody takes its share at the first read, or, if its length is unknown, once it has proved to be large.
 type meteredBody struct {
 	io.ReadCloser
+	uploads    *uploads
 	w          http.ResponseWriter
 	ctx        context.Context
 	size, free int64
@@ -75,8 +93,40 @@ func (b *meteredBody) Read(into []byte) (int, error) {
 		b.head = b.head[n:]
 		return n, nil
 	}
+	if b.free <= 0 {
+		return b.readWatched(into)
+	}
 	n, err := b.ReadCloser.Read(into)
 	b.free -= int64(n)
+	return n, err
+}
+
+// readWatched keeps a client that has stopped sending from holding up the others.
+func (b *meteredBody) readWatched(into []byte) (int, error) {
+	var timer *time.Timer
+	looks, reading, cut := 0, true, false
+	b.mu.Lock()
+	// Counting looks, not time, leaves out a pause of this process.
+	timer = time.AfterFunc(stallTime, func() {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		if !reading || b.released {
+			return
+		}
+		if looks++; looks < silentLooks || b.uploads.waiting.Load() == 0 {
+			timer.Reset(stallTime)
+			return
+		}
+		cut = http.NewResponseController(b.w).SetReadDeadline(time.Now()) == nil
+	})
+	b.mu.Unlock()
+	n, err := b.ReadCloser.Read(into)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	reading = false
+	if timer.Stop(); cut {
+		return 0, errSilent
+	}
 	return n, err
 }
 
@@ -89,7 +139,7 @@ func (b *meteredBody) acquire() error {
 	ctx, cancel := context.WithTimeout(b.ctx, uploadWait)
 	defer cancel()
 	for ; b.held < len(b.budgets); b.held++ {
-		if b.budgets[b.held].Acquire(ctx, b.size) != nil {
+		if b.uploads.take(ctx, b.budgets[b.held], b.size) != nil {
 			return errBusy
 		}
 	}
