@@ -40,6 +40,12 @@ func (a *Admission) run(ctx context.Context, j job, values ...[]byte) (result []
 		return nil, err
 	}
 	j.id, j.left = p.record.nextCallID(), j.timeout
+	if p.writesAlone(&j) {
+		if err := p.record.beginWrite(ctx, &j); err != nil {
+			return nil, err
+		}
+		defer p.record.endWrite()
+	}
 	for {
 		if result, err = a.attempt(ctx, &j); !errors.Is(err, session.ErrNotBegun) {
 			return result, err

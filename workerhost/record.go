@@ -31,6 +31,8 @@ type record struct {
 	changing    sync.Mutex
 	uninstalled atomic.Bool
 	lastCallID  atomic.Uint32
+	// writing is full while a call that writes alone is under way.
+	writing chan struct{}
 
 	mu         sync.Mutex
 	state      State
@@ -45,7 +47,10 @@ func (h *Host) recordFor(id string) *record {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.records[id] == nil {
-		h.records[id] = &record{host: h, id: id, gate: h.world.NewGate(id), state: Installed, calls: window{span: time.Minute}, crashes: window{span: crashWindow}}
+		h.records[id] = &record{
+			host: h, id: id, gate: h.world.NewGate(id), writing: make(chan struct{}, 1),
+			state: Installed, calls: window{span: time.Minute}, crashes: window{span: crashWindow},
+		}
 	}
 	return h.records[id]
 }
