@@ -16,7 +16,7 @@ func NewReader(source Source, wanted func() bool) io.Reader {
 	}
 	r := &reader{source: source, raw: raw, wanted: wanted}
 	r.poll = func(fd uintptr) bool {
-		r.input.Until(r.began, func() bool {
+		Until(r.began, func() bool {
 			n, _, errno := syscall.RawSyscall(syscall.SYS_READ, fd, uintptr(unsafe.Pointer(unsafe.SliceData(r.into))), uintptr(len(r.into)))
 			if errno == 0 {
 				r.got = int(n)

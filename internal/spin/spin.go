@@ -3,7 +3,6 @@
 package spin
 
 import (
-	"cmp"
 	"io"
 	"runtime"
 	"sync"
@@ -12,7 +11,7 @@ import (
 	"time"
 )
 
-// Window is how long a poll lasts at most, unless its Poller says otherwise.
+// Window is the longest that one poll lasts.
 const Window = 150 * time.Microsecond
 
 // Allowed reports whether this process has a core to spare: it can use two, and no CPU quota says less.
@@ -29,15 +28,11 @@ var polling atomic.Int32
 
 // Poller belongs to one kind of wait, and polls only while such waits have been short. It is safe for concurrent use.
 type Poller struct {
-	// Window is the longest wait that counts as short. The default is the package's.
-	Window time.Duration
 	// streak counts the last waits that were within Window, up to trusted.
 	streak atomic.Int32
 }
 
 const trusted = 2
-
-func (p *Poller) window() time.Duration { return cmp.Or(p.Window, Window) }
 
 // Pays reports whether the next wait is likely to be short.
 func (p *Poller) Pays() bool { return p.streak.Load() >= trusted }
@@ -45,7 +40,7 @@ func (p *Poller) Pays() bool { return p.streak.Load() >= trusted }
 // Waited notes how long a wait took, whether it was spent polling or asleep.
 func (p *Poller) Waited(took time.Duration) {
 	switch streak := p.streak.Load(); {
-	case took > p.window():
+	case took > Window:
 		p.streak.Store(0)
 	case streak < trusted:
 		p.streak.Store(streak + 1)
@@ -54,14 +49,14 @@ func (p *Poller) Waited(took time.Duration) {
 
 // Until calls ready until that reports true or Window has passed since began. In between,
 // any other thread that can run gets the core. It gives up at once if another goroutine polls.
-func (p *Poller) Until(began time.Time, ready func() bool) bool {
+func Until(began time.Time, ready func() bool) bool {
 	defer polling.Add(-1)
 	if polling.Add(1) > 1 || mustSleep(began) {
 		return false
 	}
 	defer func() { notePoll(time.Since(began)) }()
 	for !ready() {
-		if time.Since(began) > p.window() {
+		if time.Since(began) > Window {
 			return false
 		}
 		yield()

@@ -20,10 +20,10 @@ func TestPollsOnlyAfterShortWaits(t *testing.T) {
 }
 
 func TestPollEnds(t *testing.T) {
-	if new(Poller).Until(time.Now(), func() bool { return false }) {
+	if Until(time.Now(), func() bool { return false }) {
 		t.Error("it was never ready")
 	}
-	if new(Poller).Until(time.Now(), func() bool { return new(Poller).Until(time.Now(), func() bool { return true }) }) {
+	if Until(time.Now(), func() bool { return Until(time.Now(), func() bool { return true }) }) {
 		t.Error("two polled at once")
 	}
 }

@@ -3,11 +3,9 @@ package session
 import (
 	"time"
 
+	"github.com/pluginhost/pluginhost/internal/spin"
 	"github.com/pluginhost/pluginhost/workerhost/internal/wire"
 )
-
-// answerWindow is long enough for a worker to wake and answer a short call.
-const answerWindow = 500 * time.Microsecond
 
 // openMailbox makes a lone caller the reader of the worker's frames, if answers have been coming soon. poll must then follow.
 func (s *Session) openMailbox() bool {
@@ -22,7 +20,7 @@ func (s *Session) openMailbox() bool {
 // poll handles the worker's mail until the call ends, or for a moment at most.
 func (s *Session) poll(c *Call, began time.Time) {
 	inbox := &s.process.Inbox
-	s.answers.Until(began, func() bool {
+	spin.Until(began, func() bool {
 		if !s.receiving.TryLock() {
 			return true // the pipe's reader has a frame, and may take its time
 		}

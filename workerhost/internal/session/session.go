@@ -65,8 +65,7 @@ func Start(process *child.Process, setup wire.Setup, peer Peer) *Session {
 	process.Outbox.Piped() // the setup
 	s := &Session{
 		process: process, setup: setup, peer: peer, calls: map[uint32]*Call{},
-		answers: spin.Poller{Window: answerWindow},
-		woken:   make(chan struct{}, 1), unsent: make(chan struct{}, 1),
+		woken: make(chan struct{}, 1), unsent: make(chan struct{}, 1),
 		outgoing: wire.Append(nil, wire.KindSetup, 0, wire.Encode(setup)),
 	}
 	s.ended, s.end = context.WithCancelCause(context.Background())

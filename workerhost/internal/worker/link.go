@@ -93,7 +93,7 @@ func (l *link) collect() (pipeHasMore bool) {
 func (l *link) await(alarm <-chan time.Time) {
 	began := time.Now()
 	if l.arrivals.Pays() {
-		l.arrivals.Until(began, func() bool { return l.collect() || len(l.arrived) > 0 })
+		spin.Until(began, func() bool { return l.collect() || len(l.arrived) > 0 })
 	}
 	if len(l.arrived) == 0 {
 		l.receiving.Lock()
