@@ -1,7 +1,5 @@
 // Package carrier moves frames between the host and a worker. A pipe can carry every frame, and wakes its
 // reader. On Linux a mailbox in shared memory is a shortcut to a reader that is awake anyway.
-//
-// It imports little, so that a worker can be started before the rest of a program is initialised.
 package carrier
 
 import (

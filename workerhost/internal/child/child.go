@@ -1,5 +1,4 @@
-// Package child starts and ends worker processes. It imports little, so that
-// one can start before the rest of a program is initialised.
+// Package child starts and ends worker processes.
 package child
 
 import (

@@ -3,10 +3,9 @@ package child
 import (
 	"strings"
 	"sync/atomic"
-)
 
-// idRoom is pluginsdk.MaxIDLength. Importing that would put this package behind slow ones.
-const idRoom = 128
+	"github.com/pluginhost/pluginhost/pluginsdk"
+)
 
 // standby is a worker of the running program that has no plugin yet. It is older than any host, so none can hold it.
 var standby atomic.Pointer[Process]
@@ -14,7 +13,7 @@ var standby atomic.Pointer[Process]
 // StartStandby replaces the standby. A failure shows when a plugin's own worker cannot start.
 func StartStandby() {
 	if command, err := OwnCommand(); err == nil {
-		p, _ := Start(command, strings.Repeat(" ", idRoom)) // room for the id
+		p, _ := Start(command, strings.Repeat(" ", pluginsdk.MaxIDLength)) // room for the id
 		reapIfAny(standby.Swap(p))
 	}
 }
