@@ -2,6 +2,7 @@ package workerhost
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/pluginhost/pluginhost/pluginsdk"
@@ -12,7 +13,10 @@ import (
 // writesAlone reports whether a job must wait for the plugin's other writes. Storage is synchronous, so code
 // expects nothing to come between its get and its set. With several workers, another write could.
 func (p *Plugin) writesAlone(j *job) bool {
-	return p.manifest.Stateless && p.manifest.Access.Storage != nil && j.tool != nil && j.tool.Kind == pluginsdk.Write
+	if !p.manifest.Stateless || j.tool != nil && j.tool.Kind != pluginsdk.Write {
+		return false
+	}
+	return slices.Contains(p.granted, pluginsdk.CapStorage) || j.tool != nil && p.manifest.Access.Storage != nil
 }
 
 // beginWrite blocks until no other such write is under way, and takes the wait from the job's time. After nil, endWrite must follow.

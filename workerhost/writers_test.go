@@ -3,6 +3,7 @@ package workerhost_test
 import (
 	"context"
 	"errors"
+	"sync"
 	"testing"
 	"time"
 
@@ -40,4 +41,22 @@ func TestAStatelessPluginLosesNoUpdateOfItsStorage(t *testing.T) {
 	equal(t, errors.Is(err, context.DeadlineExceeded) && !errors.Is(err, workerhost.ErrBegan), true)
 	cancel()
 	equal(t, call(t, plugin, "add_w", ""), "13")
+}
+
+func TestStatelessCommandsLoseNoUpdateEither(t *testing.T) {
+	t.Parallel()
+	manifest := &pluginsdk.Manifest{ID: "com.example.counter", Entry: "counter.js", Stateless: true, Capabilities: []pluginsdk.Capability{pluginsdk.CapStorage}}
+	plugin := enable(t, newHost(t, workerhost.Config{Storage: boltstore.New(t.TempDir())}), modules, workerhost.Options{Manifest: manifest, Grant: manifest.Capabilities})
+	var commands sync.WaitGroup
+	for range 6 {
+		commands.Go(func() {
+			if _, err := plugin.RunCommand(t.Context(), "add", nil); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	commands.Wait()
+	count, err := plugin.RunCommand(t.Context(), "add", nil)
+	must(t, err)
+	equal(t, string(count), "7")
 }

@@ -14,3 +14,12 @@ export const aiTools = {
     return new Promise(() => {})
   },
 }
+
+export const commands = {
+  add(_, ctx) {
+    const count = Number(ctx.storage.get("count") ?? 0) + 1
+    for (const until = Date.now() + 40; Date.now() < until; );
+    ctx.storage.set("count", String(count))
+    return count
+  },
+}

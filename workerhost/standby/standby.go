@@ -1,7 +1,5 @@
 // Package standby starts a worker ahead of need, for a program that calls a
 // plugin as soon as it has started. The two then start side by side.
-//
-// It is apart from workerhost so that an init function can call it early.
 package standby
 
 import (
