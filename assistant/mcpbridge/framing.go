@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -93,4 +94,13 @@ func leadingID(data []byte) any {
 			return json.RawMessage(value)
 		}
 	}
+}
+
+// parseID reads an id just as the SDK reads that of a request. What is no id gives the zero ID.
+func parseID(id jsontext.Value) jsonrpc.ID {
+	message, _ := jsonrpc.DecodeMessage(slices.Concat([]byte(`{"jsonrpc":"2.0","method":"-","id":`), id, []byte(`}`)))
+	if request, ok := message.(*jsonrpc.Request); ok {
+		return request.ID
+	}
+	return jsonrpc.ID{}
 }

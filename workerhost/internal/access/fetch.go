@@ -3,10 +3,8 @@ package access
 import (
 	"bytes"
 	"context"
-	"maps"
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -106,15 +104,6 @@ func (e *exchange) prepare(request Request) (err error) {
 	return nil
 }
 
-// belongsToTransport reports a header that is dropped, as browsers do. With Host, a request could name another site on the same server.
-func belongsToTransport(name string) bool {
-	switch name = strings.ToLower(name); name {
-	case "host", "content-length", "transfer-encoding", "connection", "keep-alive", "upgrade", "te", "trailer", "expect":
-		return true
-	}
-	return strings.HasPrefix(name, "proxy-")
-}
-
 func (e *exchange) follow(ctx context.Context, mode string) (*Response, error) {
 	for {
 		origin := originOf(e.location)
@@ -193,85 +182,6 @@ func (e *exchange) send(ctx context.Context, origin string) (reply, error) {
 	return answer, nil
 }
 
-// admit returns the server for an origin, if this call may send it this request.
-func (e *exchange) admit(grant *granted, origin string) (*server, error) {
-	var found *server
-	reads := []string{http.MethodGet, http.MethodHead}
-	for name, asked := range e.call.Asked.Hosts {
-		binding, ok := grant.Hosts[name]
-		if !ok || binding.Origin != origin {
-			continue
-		}
-		if found == nil || binding.Private {
-			found = grant.servers[binding]
-		}
-		for _, method := range asked.ReadMethods {
-			if slices.Contains(grant.Asked.Hosts[name].ReadMethods, method) {
-				reads = append(reads, method)
-			}
-		}
-	}
-	switch {
-	case found == nil && e.hops > 0:
-		return nil, refuse(NotGranted, "the request was redirected to %s, which is not a granted origin", origin)
-	case found == nil:
-		return nil, refuse(NotGranted, `%s is not a granted origin: start the URL with one of hosts, which "access" in plugin.json asks for`, plaintext.Cut(origin, 300))
-	}
-	for _, method := range e.methods() {
-		if !slices.Contains(reads, method) && !e.call.Writes {
-			return nil, refuse(ReadOnly, `%s is a read tool, so it may not send %s to %s: give it "kind": "write" in plugin.json, or list the method in the host's "readMethods"`,
-				e.call.Tool, plaintext.Cut(method, 20), origin)
-		}
-	}
-	return found, nil
-}
-
-// methods are the request's own, and those that web frameworks would take in its place.
-func (e *exchange) methods() []string {
-	methods := []string{e.method}
-	query, _ := url.ParseQuery(e.location.Query())
-	for _, override := range slices.Concat(e.header["X-Http-Method-Override"], e.header["X-Http-Method"], e.header["X-Method-Override"], query["_method"]) {
-		methods = append(methods, strings.ToUpper(strings.TrimSpace(override)))
-	}
-	return methods
-}
-
-func isRedirect(status int) bool { return slices.Contains([]int{301, 302, 303, 307, 308}, status) }
-
-// redirect turns the exchange into the request that a redirect asks for.
-func (e *exchange) redirect(from string, status int, target string) error {
-	if e.hops++; e.hops > maxRedirects {
-		return refuse(OverLimit, "the request was redirected more than %d times", maxRedirects)
-	}
-	next, err := e.location.Parse(target)
-	if err != nil {
-		return failFetch(badResponse, "%s redirected to a URL that is not valid", from)
-	}
-	if status == http.StatusSeeOther && e.method != http.MethodHead || status <= http.StatusFound && e.method == http.MethodPost {
-		e.method, e.body = http.MethodGet, nil
-		maps.DeleteFunc(e.header, func(name string, _ []string) bool { return strings.HasPrefix(name, "Content-") })
-	}
-	if originOf(next) != from {
-		if e.masks.text(target) != target {
-			return refuse(SecretMisuse, "%s redirected to another origin with a secret in the URL", from)
-		}
-		// What signed the request in stays behind, so that an API can hand a download to another granted host.
-		maps.DeleteFunc(e.header, func(name string, values []string) bool {
-			return name == "Authorization" || name == "Cookie" || strings.Contains(strings.Join(values, ""), placeholderStart)
-		})
-	}
-	e.location = next
-	return nil
-}
-
-// originOf is safe for any URL: one that is not plain HTTP gives a text that no grant has.
-func originOf(location *whatwg.Url) string {
-	if location.Username() != "" || location.Password() != "" {
-		return "a URL with a user name"
-	}
-	return location.Protocol() + "//" + location.Host()
-}
-
 func (e *exchange) respond(reply reply) (*Response, error) {
 	response := &Response{
 		Status: reply.StatusCode, URL: e.masks.text(e.location.Href(true)), Redirected: e.hops > 0,
@@ -288,27 +198,6 @@ func (e *exchange) respond(reply reply) (*Response, error) {
 		return nil, err
 	}
 	return response, nil
-}
-
-// toBytes reads each character as one byte, as fetch does for a header's value.
-func toBytes(text string) (string, bool) {
-	out := make([]byte, 0, len(text))
-	for _, r := range text {
-		if r > 0xff {
-			return "", false
-		}
-		out = append(out, byte(r))
-	}
-	return string(out), true
-}
-
-func fromBytes(data string) string {
-	var out strings.Builder
-	out.Grow(len(data))
-	for i := range len(data) {
-		out.WriteRune(rune(data[i]))
-	}
-	return out.String()
 }
 
 // strictPath escapes what a browser leaves in a path and net/url does not. Faced

@@ -81,3 +81,61 @@ func (s *Session) lastWords(begun uint32, reason error) {
 	s.mu.Unlock()
 	s.Kill(reason)
 }
+
+// settle takes an acknowledgement, and the answer if it is one.
+func (s *Session) settle(frame wire.Frame) error {
+	var failure error
+	if frame.Kind == wire.KindFailure {
+		var said wire.Failure
+		if wire.Decode(frame.Payload, &said) != nil {
+			return wire.ErrMalformed
+		}
+		if frame.Payload, failure = nil, &said; said.Reason == wire.TakenBack {
+			failure = ErrTakenBack
+		}
+	}
+	s.mu.Lock()
+	c := s.calls[frame.ID]
+	if c == nil || slices.Contains(s.held, c) {
+		s.mu.Unlock()
+		return wire.ErrMalformed
+	}
+	if place := slices.Index(s.unacked, c); place >= 0 {
+		s.inFlight -= c.size
+		s.unacked = slices.Delete(s.unacked, place, place+1)
+	}
+	ends := frame.Kind != wire.KindSuspended
+	if ends {
+		delete(s.calls, c.ID)
+		s.weight -= c.Weight
+	}
+	s.release()
+	s.mu.Unlock()
+
+	if ends {
+		c.end(frame.Payload, failure)
+	} else {
+		c.acknowledge()
+	}
+	return nil
+}
+
+func (s *Session) report(frame wire.Frame) error {
+	var report wire.Progress
+	if wire.Decode(frame.Payload, &report) != nil || len(report.Message) > 4*wire.MaxProgressText {
+		return wire.ErrMalformed
+	}
+	if c := s.find(frame.ID); c != nil {
+		select {
+		case c.progress <- report:
+		default:
+		}
+	}
+	return nil
+}
+
+func (s *Session) find(id uint32) *Call {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.calls[id]
+}
