@@ -104,7 +104,8 @@ func (p *Plugin) SetAccess(ctx context.Context, granted Access) (next *Plugin, e
 		return nil, err
 	}
 	err = p.change(func(old *Plugin) error {
-		if next = old; !maps.Equal(originsOf(grant), old.origins) {
+		next = old
+		if !maps.Equal(originsOf(grant), old.origins) {
 			next, err = old.remake(ctx, func(next *Plugin) { next.origins = originsOf(grant) })
 		}
 		return err

@@ -127,7 +127,8 @@ func (a *Admission) send(ctx context.Context, w *runner, c *session.Call) ([]byt
 			w.dismiss()
 		}
 	}
-	if err = explain(c, err); c.Began() {
+	err = explain(c, err)
+	if c.Began() {
 		err = beganError{err}
 	}
 	return nil, err

@@ -17,7 +17,8 @@ const (
 func (p *Plugin) prove(ctx context.Context, inspect bool) error {
 	w := p.newRunner()
 	loaded, err := w.load(ctx)
-	if p.snapshot.Loaded = loaded; err == nil && inspect {
+	p.snapshot.Loaded = loaded
+	if err == nil && inspect {
 		err = w.inspect(ctx)
 	}
 	if err != nil {

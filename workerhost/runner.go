@@ -242,7 +242,8 @@ func (w *runner) Exited(cause error) {
 	p.mu.Lock()
 	// Counted under the lock, so that no call starts a fresh worker for a plugin that this faults.
 	if p.detach(w) && w.counted && !errors.Is(cause, session.ErrStopped) && p.record.current.Load() == p {
-		if events = p.record.crashed(cause); p.State() == Faulted {
+		events = p.record.crashed(cause)
+		if p.State() == Faulted {
 			p.retireLocked()
 		}
 	}

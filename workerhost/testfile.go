@@ -84,7 +84,8 @@ func (f *TestFile) drive(ctx context.Context, index int, callTool ToolCaller) er
 			return err
 		}
 		result, err := callTool(ctx, next.Tool, []byte(next.Args))
-		if name, input = "resume", map[string]any{"result": result}; err != nil {
+		name, input = "resume", map[string]any{"result": result}
+		if err != nil {
 			input["error"] = err.Error()
 		}
 	}

@@ -15,7 +15,8 @@ type admission struct {
 }
 
 func (t *Tool) admit() (a admission, err error) {
-	if a.tool = t; t.Worker != nil {
+	a.tool = t
+	if t.Worker != nil {
 		a.place, err = t.Worker.Admit()
 	}
 	return a, err

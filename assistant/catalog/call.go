@@ -44,7 +44,8 @@ func (c *Catalog) Call(ctx context.Context, caller Caller, name string, argument
 		return Result{}, fmt.Errorf("%s: %w", tool.Name, err)
 	}
 	result := c.run(ctx, caller, tool, arguments, &record)
-	if record.Outcome, record.Ran = result.Outcome, result.Ran; result.Outcome == asking {
+	record.Outcome, record.Ran = result.Outcome, result.Ran
+	if result.Outcome == asking {
 		return Result{}, ErrAsked
 	}
 	return result, nil

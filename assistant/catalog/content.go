@@ -17,8 +17,10 @@ func (t *Tool) checkResult(ctx context.Context, result Result) Result {
 		return t.badResult(err)
 	}
 	value := result.JSON
-	if result.Content = parts; parts != nil {
-		if value = parts.JSON; parts.Failed {
+	result.Content = parts
+	if parts != nil {
+		value = parts.JSON
+		if parts.Failed {
 			result.Outcome = Failed
 		}
 	}

@@ -62,7 +62,8 @@ func (m *Manager) answer(old policy.Grant, request policy.Request, values Values
 	}
 	maps.DeleteFunc(next.SecretFiles, func(name, _ string) bool { return !old.KeepsSecret(name, next) })
 	for name, path := range values.SecretFiles {
-		if next.SecretFiles[name] = path; !filepath.IsAbs(path) {
+		next.SecretFiles[name] = path
+		if !filepath.IsAbs(path) {
 			problems = append(problems, fmt.Errorf("the file of the secret %s needs an absolute path", name))
 		}
 	}

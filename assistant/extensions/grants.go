@@ -62,7 +62,8 @@ func (m *Manager) findAsker(target string) (found asker, err error) {
 	found.target, found.Request = target, policy.Request{ID: id, Access: found.manifest.Access}
 	receipt, err := m.packages.Receipt(id)
 	if found.Signer = grants.SignerOf(receipt); found.Signer != "" {
-		if found.signerName = receipt.Signer.Name; unknown != nil {
+		found.signerName = receipt.Signer.Name
+		if unknown != nil {
 			return found, badGrant(fmt.Errorf("the grant of %s belongs to the installed package that %s signed: give %s a --data-dir of its own", id, found.signerName, target))
 		}
 	}
@@ -104,13 +105,21 @@ func (m *Manager) GrantPlugin(ctx context.Context, by Actor, target, digest stri
 func describeGrant(grant policy.Grant) string {
 	var parts []string
 	for name, host := range grant.Hosts {
-		parts = append(parts, "host "+name+"="+host.Origin+map[bool]string{true: " (private)"}[host.Private])
+		part := "host " + name + "=" + host.Origin
+		if host.Private {
+			part += " (private)"
+		}
+		parts = append(parts, part)
 	}
 	for name, secret := range grant.Asked.Secrets {
 		parts = append(parts, "secret "+name+" for "+secret.Host)
 	}
 	for name, path := range grant.Folders {
-		parts = append(parts, "folder "+name+"="+path+map[bool]string{true: " (write)"}[grant.Asked.Folders[name].Write])
+		part := "folder " + name + "=" + path
+		if grant.Asked.Folders[name].Write {
+			part += " (write)"
+		}
+		parts = append(parts, part)
 	}
 	if grant.Asked.Storage != nil {
 		parts = append(parts, "storage")

@@ -112,7 +112,8 @@ func (m *Manager) pluginStatus(id string, entry loader.Entry) Status {
 	var status Status
 	if entry.Plugin != nil {
 		_, unknown := m.host.Sandbox(context.Background()) // after a warm start, no worker has told the host yet
-		if status = loadedStatus(entry); unknown != nil {
+		status = loadedStatus(entry)
+		if unknown != nil {
 			status.Sandbox = ""
 		}
 	} else {
@@ -132,7 +133,8 @@ func (m *Manager) pluginStatus(id string, entry loader.Entry) Status {
 		}
 		status.Error = textOf(entry.Err)
 	}
-	if status.Limits, status.DisabledTools = settings.Limits, settings.DisabledTools; entry.Plugin != nil {
+	status.Limits, status.DisabledTools = settings.Limits, settings.DisabledTools
+	if entry.Plugin != nil {
 		status.DisabledTools = entry.DisabledTools
 	}
 	if receipt != nil && receipt.Signer != nil {

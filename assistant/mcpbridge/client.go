@@ -60,7 +60,8 @@ func (c client) caller(capabilities func() *mcp.ClientCapabilities, approve func
 	case c.Writes == ClientConfirmsWrites:
 		caller.Approve = confirmed
 	case c.Writes == AskForWrites && canAsk(capabilities()):
-		if caller.Approve = approve; approve == nil {
+		caller.Approve = approve
+		if approve == nil {
 			caller.Approve = unasked
 		}
 	}

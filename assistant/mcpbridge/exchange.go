@@ -88,7 +88,8 @@ func (e *exchange) write(parts ...[]byte) error {
 func (e *exchange) Flush() {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if e.begin(http.StatusOK); !e.finished {
+	e.begin(http.StatusOK)
+	if !e.finished {
 		_ = e.control.Flush() // the next write reports it
 	}
 }

@@ -88,7 +88,8 @@ func describe(tool *catalog.Tool) *listedTool {
 	entry := &listedTool{Name: tool.Alias(), Description: tool.Description, InputSchema: withUsableHeaders(content.WellFormed(simplify.Listed(tool.Parameters))), of: weak.Make(tool)}
 	if tool.OutputSchema != nil && tool.OutputSchema.Err() == nil {
 		listed, wrapped := simplify.ListedOutput(tool.Output)
-		if entry.OutputSchema, entry.output = content.WellFormed(listed), theResult; wrapped {
+		entry.OutputSchema, entry.output = content.WellFormed(listed), theResult
+		if wrapped {
 			entry.output = wrappedResult
 		}
 	}

@@ -268,7 +268,8 @@ func (o *outbox) write(lines []byte) {
 func (o *outbox) drain() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.draining = true; o.unsent == 0 {
+	o.draining = true
+	if o.unsent == 0 {
 		o.finish()
 	}
 }

@@ -72,7 +72,8 @@ func (s *questions) close(q *question, verdict error) {
 	if i < 0 {
 		return
 	}
-	if s.byWho[q.to.who] = slices.Delete(open, i, i+1); len(open) == 1 {
+	s.byWho[q.to.who] = slices.Delete(open, i, i+1)
+	if len(open) == 1 {
 		delete(s.byWho, q.to.who)
 	}
 	q.expiry.Stop()

@@ -176,7 +176,8 @@ func (c *lineConn) readLine() ([]byte, error) {
 	if errors.Is(err, bufio.ErrBufferFull) {
 		long := bytes.NewBuffer(bytes.Clone(line))
 		for errors.Is(err, bufio.ErrBufferFull) {
-			if line, err = c.in.ReadSlice('\n'); long.Len() <= maxMessage {
+			line, err = c.in.ReadSlice('\n')
+			if long.Len() <= maxMessage {
 				long.Write(line)
 			}
 		}

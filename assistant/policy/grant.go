@@ -96,7 +96,8 @@ func (g Grant) Propose(r Request) Grant {
 	for name, asked := range r.Access.Hosts {
 		host := g.Hosts[name]
 		if host.Origin == "" || host.Origin == g.Asked.Hosts[name].Origin && asked.Origin != "" && asked.Origin != host.Origin {
-			if host = (Host{}); !workerhost.IsPrivateOrigin(asked.Origin) {
+			host = Host{}
+			if !workerhost.IsPrivateOrigin(asked.Origin) {
 				host.Origin = asked.Origin
 			}
 		}

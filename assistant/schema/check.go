@@ -14,7 +14,8 @@ func (c *checker) passes(n *node, at int, seen marks) bool {
 	wasQuiet := c.quiet
 	c.quiet = true
 	ok := c.apply(n, at, own)
-	if c.quiet = wasQuiet; ok {
+	c.quiet = wasQuiet
+	if ok {
 		seen.add(own)
 	}
 	return ok
@@ -171,7 +172,8 @@ func (c *checker) checkUnevaluated(n *node, at int, seen marks) bool {
 		default:
 			ok = c.check(n, child+offset) && ok
 		}
-		if seen.set(position); !ok && c.quiet {
+		seen.set(position)
+		if !ok && c.quiet {
 			break
 		}
 	}

@@ -18,7 +18,8 @@ func (c *checker) checkObject(r *objectRules, at int, seen marks) bool {
 		var declared *node
 		if index = r.find(text, index+1); index != absent {
 			p := &r.properties[index]
-			if declared = p.schema; p.required {
+			declared = p.schema
+			if p.required {
 				required++
 			}
 		}
@@ -54,7 +55,8 @@ func (c *checker) checkByName(r *objectRules, name int, known bool, position int
 	if known || r.additional == nil {
 		return ok
 	}
-	if seen.set(position); r.additional.types == 0 {
+	seen.set(position)
+	if r.additional.types == 0 {
 		return c.fail(name, func() string { return c.unknownProperty(r, name) })
 	}
 	return c.check(r.additional, name+1) && ok
@@ -81,7 +83,8 @@ func (c *checker) checkPresent(r *objectRules, required []int, present marks, at
 		if present.has(index) {
 			continue
 		}
-		if ok = false; c.wantsReason() {
+		ok = false
+		if c.wantsReason() {
 			reason := "is required, but missing"
 			if cause != absent {
 				reason = fmt.Sprintf("is required when %q is given", r.properties[cause].name)

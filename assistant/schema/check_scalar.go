@@ -12,7 +12,8 @@ func (c *checker) checkNumber(r *numberRules, at int) bool {
 	}
 	if r.multipleOf != nil {
 		digits := len(number.digits) + 4*len(r.multipleOf.digits)
-		if c.spend(digits + digits*digits/512); !number.isMultipleOf(*r.multipleOf) {
+		c.spend(digits + digits*digits/512)
+		if !number.isMultipleOf(*r.multipleOf) {
 			ok = c.fail(at, func() string { return "must be a multiple of " + r.multipleOf.String() })
 		}
 	}
@@ -32,7 +33,8 @@ func (c *checker) checkString(r *stringRules, at int) bool {
 		return c.fail(at, func() string { return "must match the pattern " + r.pattern.source })
 	}
 	if r.format != nil {
-		if c.spend(32 + 4*size); !r.format.accepts(string(c.text(at))) {
+		c.spend(32 + 4*size)
+		if !r.format.accepts(string(c.text(at))) {
 			return c.fail(at, func() string { return "must be " + r.format.description })
 		}
 	}

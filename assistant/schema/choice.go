@@ -117,7 +117,8 @@ func (c *checker) narrow(ch *choice, at int) (lists [2][]*node, constant int) {
 func (c *checker) lookUp(object int, name string) int {
 	for _, at := range c.members(object) {
 		text := c.text(at)
-		if c.spend(1 + len(text)/bytesPerStep); string(text) == name {
+		c.spend(1 + len(text)/bytesPerStep)
+		if string(text) == name {
 			return at + 1
 		}
 	}
@@ -136,7 +137,8 @@ func (c *checker) checkChoice(ch *choice, at int, seen marks) bool {
 	var first *node
 	for _, list := range lists {
 		for _, branch := range list {
-			if c.spend(1); branch.possible&c.kind(at) == 0 || !c.passes(branch, at, seen) {
+			c.spend(1)
+			if branch.possible&c.kind(at) == 0 || !c.passes(branch, at, seen) {
 				continue
 			}
 			if first != nil && ch.exactlyOne {
@@ -144,7 +146,8 @@ func (c *checker) checkChoice(ch *choice, at int, seen marks) bool {
 					return fmt.Sprintf("must match only one of its alternatives, but matches both %s and %s", c.sourceOf(first), c.sourceOf(branch))
 				})
 			}
-			if first = branch; !ch.exactlyOne && seen == nil {
+			first = branch
+			if !ch.exactlyOne && seen == nil {
 				return true
 			}
 		}

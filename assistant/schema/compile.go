@@ -190,7 +190,8 @@ func (c *compiler) reaching(nodes []*node) map[*node]bool {
 	found, open := map[*node]bool{}, slices.Clone(nodes)
 	for len(open) > 0 {
 		n := open[len(open)-1]
-		if open = open[:len(open)-1]; !found[n] {
+		open = open[:len(open)-1]
+		if !found[n] {
 			found[n], open = true, append(open, c.holders[n]...)
 		}
 	}

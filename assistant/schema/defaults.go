@@ -37,7 +37,8 @@ func (c *compiler) findDefaults(source []byte, doubles bool) {
 	}
 	f := defaultFinder{compiler: c, value: newChecker(context.Background(), len(c.data)/16), doubles: doubles, faulted: map[int]bool{}}
 	defer f.value.release()
-	if f.written = c.schema; !bytes.Equal(source, c.data) {
+	f.written = c.schema
+	if !bytes.Equal(source, c.data) {
 		exact := new(scanner)
 		exact.scan(source, reading{lenient: true})
 		f.written = &exact.document
@@ -146,7 +147,8 @@ func (f *filler) visit(at, from, depth int) {
 	case from == to:
 	case f.kind(at) == kindArray:
 		for position, item := range f.items(at) {
-			if f.spend(to - from); f.kind(item)&kindContainer == 0 {
+			f.spend(to - from)
+			if f.kind(item)&kindContainer == 0 {
 				continue
 			}
 			for _, n := range f.applied[from:to] {
@@ -158,7 +160,8 @@ func (f *filler) visit(at, from, depth int) {
 		}
 	case f.kind(at) == kindObject:
 		for _, name := range f.members(at) {
-			if f.spend(to - from); f.kind(name+1)&kindContainer == 0 {
+			f.spend(to - from)
+			if f.kind(name+1)&kindContainer == 0 {
 				continue
 			}
 			for _, n := range f.applied[from:to] {

@@ -223,13 +223,15 @@ type scope struct {
 
 func (c *checker) enter(r *resource) {
 	for s := c.scope; s != nil; s = s.outer {
-		if c.spend(1); s.resource == r {
+		c.spend(1)
+		if s.resource == r {
 			return
 		}
 	}
 	key := scope{r, c.scope}
 	if c.scopes[key] == nil {
-		if c.spend(1024); c.scopes == nil {
+		c.spend(1024)
+		if c.scopes == nil {
 			c.scopes = map[scope]*scope{}
 		}
 		c.scopes[key] = new(key)
@@ -240,7 +242,8 @@ func (c *checker) enter(r *resource) {
 func (c *checker) follow(ref *dynamicReference) *node {
 	target := ref.target
 	for s := c.scope; s != nil; s = s.outer {
-		if c.spend(1); s.resource.dynamicAnchors[ref.anchor] != nil {
+		c.spend(1)
+		if s.resource.dynamicAnchors[ref.anchor] != nil {
 			target = s.resource.dynamicAnchors[ref.anchor]
 		}
 	}

@@ -43,7 +43,8 @@ func (r *repairer) allPass(rules []clause, at int) bool {
 
 func (r *repairer) visit(rules []clause, at int) {
 	kind := r.kind(at)
-	if r.spend(4); kind&(kindString|kindContainer) == 0 || r.allPass(rules, at) {
+	r.spend(4)
+	if kind&(kindString|kindContainer) == 0 || r.allPass(rules, at) {
 		return
 	}
 	if kind == kindString {
@@ -66,7 +67,8 @@ func (r *repairer) visit(rules []clause, at int) {
 		return
 	}
 	for position, item := range r.items(at) {
-		if r.spend(1); r.kind(item)&(kindString|kindContainer) == 0 {
+		r.spend(1)
+		if r.kind(item)&(kindString|kindContainer) == 0 {
 			continue
 		}
 		r.visit(r.project(flat, func(n *node, visit func(*node)) {
@@ -80,7 +82,8 @@ func (r *repairer) visit(rules []clause, at int) {
 // readString puts the JSON that a string holds in its place, if that is of an allowed kind.
 func (r *repairer) readString(at int, allowed kinds) {
 	text := bytes.Trim(r.text(at), whiteSpace)
-	if r.spend(len(text)); len(text) == 0 || !bytes.ContainsAny(text[:1], "{[tf-0123456789") {
+	r.spend(len(text))
+	if len(text) == 0 || !bytes.ContainsAny(text[:1], "{[tf-0123456789") {
 		return
 	}
 	r.spend(128)
@@ -105,7 +108,8 @@ func (r *repairer) flatten(flat []clause, alternatives clause, at int) []clause 
 		known := map[*node]bool{}
 		for _, n := range alternatives {
 			for _, part := range slices.Concat(r.flatten(nil, clause{n}, at)...) {
-				if r.spend(8); !known[part] {
+				r.spend(8)
+				if !known[part] {
 					known[part], meant = true, append(meant, part)
 				}
 			}

@@ -144,7 +144,8 @@ func (s *scanner) word(pos int, word string, kind kinds) int {
 }
 
 func (s *scanner) descend(depth int) {
-	if s.depth = depth; depth > pluginsdk.MaxValueDepth {
+	s.depth = depth
+	if depth > pluginsdk.MaxValueDepth {
 		panic(refusal{reason: pluginsdk.ErrValueTooDeep.Error()})
 	}
 }

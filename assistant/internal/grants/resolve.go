@@ -110,7 +110,8 @@ func (s Snapshot) bind(request policy.Request) (access workerhost.Access, _ *Nee
 		access.Hosts[name] = workerhost.Origin{URL: origin, Private: grant.Hosts[name].Private}
 	}
 	for _, name := range slices.Sorted(maps.Keys(asked.Folders)) {
-		if access.Folders[name] = grant.Folders[name]; !filepath.IsAbs(grant.Folders[name]) {
+		access.Folders[name] = grant.Folders[name]
+		if !filepath.IsAbs(grant.Folders[name]) {
 			return access, &Need{Reason: fmt.Sprintf("the grant of the folder %s has no absolute path", name), Command: "grant %s --folder " + name + "=PATH"}
 		}
 	}

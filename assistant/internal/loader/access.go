@@ -107,7 +107,8 @@ func (l *Loader) renew(e *entry, snapshot *grants.Snapshot, always bool) {
 			nowHeld.Enforce(plugin)
 		}
 	}
-	if nowTried = nowHeld; tried != nil && tried != held {
+	nowTried = nowHeld
+	if tried != nil && tried != held {
 		nowTried = snapshot.Renew(*tried)
 	}
 

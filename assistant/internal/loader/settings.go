@@ -109,7 +109,8 @@ func (l *Loader) switchTools(e *entry) error {
 	}
 	e.hadSettings, e.settingsAwaySince = found, time.Time{}
 	if !slices.Equal(e.disabledTools, settings.DisabledTools) {
-		if e.disabledTools = settings.DisabledTools; e.plugin != nil {
+		e.disabledTools = settings.DisabledTools
+		if e.plugin != nil {
 			l.publish()
 		}
 	}

@@ -142,7 +142,8 @@ func isNote(keyword string) bool {
 // convert returns a new object. atRoot is set while a schema applies to the arguments as a whole, where even a recursive one is inlined.
 func (r *rewriter) convert(source *tree, atRoot bool) *tree {
 	out := object()
-	if r.budget -= 8; source.is('f') {
+	r.budget -= 8
+	if source.is('f') {
 		out.set("not", object())
 	}
 	for _, keyword := range source.list() {
@@ -182,7 +183,8 @@ func (r *rewriter) convertValue(keyword child, atRoot bool) *tree {
 	}
 	out := &tree{kind: keyword.kind}
 	for _, c := range keyword.children {
-		if r.budget -= len(c.name); c.is('[') {
+		r.budget -= len(c.name)
+		if c.is('[') {
 			r.budget -= len(c.append(nil)) // the names under "dependencies"
 		} else {
 			c.tree = r.convert(c.tree, atRoot)
@@ -256,7 +258,8 @@ func (r *rewriter) isRecursive(target *tree) bool {
 		if next := r.targets[t]; next == target {
 			return true
 		} else if next != nil && !seen[next] {
-			if seen[next] = true; leadsBack(next) {
+			seen[next] = true
+			if leadsBack(next) {
 				return true
 			}
 		}
@@ -273,7 +276,8 @@ func (r *rewriter) keep(target *tree, reference string) string {
 		if name == "" || strings.ContainsFunc(name, func(c rune) bool { return c != '_' && (c|0x20 < 'a' || c|0x20 > 'z') && (c < '0' || c > '9') }) {
 			name = "schema"
 		}
-		if r.budget -= len(r.kept) / 64; slices.ContainsFunc(r.kept, func(c child) bool { return c.name == name }) {
+		r.budget -= len(r.kept) / 64
+		if slices.ContainsFunc(r.kept, func(c child) bool { return c.name == name }) {
 			name += "-" + strconv.Itoa(len(r.kept))
 		}
 		r.names[target], r.kept = name, append(r.kept, child{name, target})

@@ -80,7 +80,8 @@ func (s *simple) setTypes(types []string) {
 // What every branch requires stays required, and the rest is put into words.
 func (s *simple) flatten() {
 	branches := s.AnyOf
-	if s.AnyOf = nil; len(branches) == 0 {
+	s.AnyOf = nil
+	if len(branches) == 0 {
 		return
 	}
 	var sets []string

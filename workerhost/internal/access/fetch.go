@@ -84,7 +84,8 @@ func (e *exchange) prepare(request Request) (err error) {
 		if !ok || !httpguts.ValidHeaderFieldName(field[0]) || !httpguts.ValidHeaderFieldValue(value) {
 			return failFetch(badRequest, "the header %q is not valid", plaintext.Cut(field[0], 60))
 		}
-		if size += len(field[0]) + len(value); !belongsToTransport(field[0]) {
+		size += len(field[0]) + len(value)
+		if !belongsToTransport(field[0]) {
 			e.header.Add(field[0], value)
 		}
 	}
@@ -93,7 +94,8 @@ func (e *exchange) prepare(request Request) (err error) {
 	}
 	// The host must be able to read the body, or it could not mask it.
 	identity := e.header.Get("Range") != "" || e.header.Get("Accept-Encoding") == "identity"
-	if e.header.Set("Accept-Encoding", acceptedEncodings); identity {
+	e.header.Set("Accept-Encoding", acceptedEncodings)
+	if identity {
 		e.header.Set("Accept-Encoding", "identity")
 	}
 	for name, value := range map[string]string{"Accept": "*/*", "User-Agent": "plugin-sidecar"} {

@@ -63,7 +63,8 @@ func (g *Gate) ReadFile(ctx context.Context, call Call, path Path) (data []byte,
 			return refuse(NoRoom, "its %d MiB do not fit in the plugin's memory: raise --memory-limit", info.Size()>>20)
 		}
 		buffer := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-		if _, err = buffer.ReadFrom(io.LimitReader(file, MaxFile+1)); buffer.Len() > MaxFile {
+		_, err = buffer.ReadFrom(io.LimitReader(file, MaxFile+1))
+		if buffer.Len() > MaxFile {
 			return errFileTooLarge
 		}
 		data = buffer.Bytes()

@@ -100,7 +100,8 @@ func (m *mask) apply(out, data []byte, end int) (_ []byte, used int) {
 				}
 			}
 		}
-		if try(data[used]); opensEscape(data[used]) {
+		try(data[used])
+		if opensEscape(data[used]) {
 			for _, e := range escapesAt(data[used:]) {
 				if e.size > 0 {
 					try(e.firstByte())

@@ -36,7 +36,8 @@ func (g *Gate) WriteFile(ctx context.Context, call Call, path Path, data []byte)
 		if base == "" || base == "." || base == ".." {
 			return errIsFolder
 		}
-		if dir = cmp.Or(dir, "."); old == nil {
+		dir = cmp.Or(dir, ".")
+		if old == nil {
 			if err := root.MkdirAll(dir, 0o777); errors.Is(err, fs.ErrExist) { // as Windows says it
 				return errNotFolder
 			} else if err != nil {

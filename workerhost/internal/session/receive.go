@@ -90,7 +90,8 @@ func (s *Session) settle(frame wire.Frame) error {
 		if wire.Decode(frame.Payload, &said) != nil {
 			return wire.ErrMalformed
 		}
-		if frame.Payload, failure = nil, &said; said.Reason == wire.TakenBack {
+		frame.Payload, failure = nil, &said
+		if said.Reason == wire.TakenBack {
 			failure = ErrTakenBack
 		}
 	}

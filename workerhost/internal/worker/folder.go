@@ -140,7 +140,8 @@ func (q *fileQueue) asText(reply wire.Reply) (goja.Value, *wire.Failure) {
 		return q.realm.VM.ToValue(unsafe.String(unsafe.SliceData(data), len(data))), nil // a copy would double a large file's memory
 	}
 	if needed := 2 * int64(len(data)); needed > smallFile && needed > q.room() {
-		if q.collect(); needed > q.room() {
+		q.collect()
+		if needed > q.room() {
 			return nil, new(accessFailure(access.NoRoom, "as text, a file of %d MiB does not fit in the plugin's memory: use read, or raise --memory-limit", len(data)>>20))
 		}
 	}

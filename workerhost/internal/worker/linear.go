@@ -25,7 +25,8 @@ func (m *machine) GrowMemory(data []byte, size, most int) []byte {
 		m.admit(room)
 		grown := make([]byte, size, room)
 		move(grown, data)
-		if data = grown; reserved {
+		data = grown
+		if reserved {
 			m.reserve.take(data, heapLimit)
 		}
 	}
@@ -39,7 +40,8 @@ func (m *machine) admit(bytes int) {
 	if hostSeesMemory || fits() {
 		return
 	}
-	if debug.FreeOSMemory(); !fits() {
+	debug.FreeOSMemory()
+	if !fits() {
 		m.link.die(wire.KindOverLimit, m.watchdog.starting.Load)
 	}
 }

@@ -21,7 +21,8 @@ const (
 func (w *worker) recycle(turn time.Duration) {
 	// The garbage of heavy arguments must not be there when the plugin next makes one large allocation.
 	dropped := w.argumentGarbage
-	if w.argumentGarbage = 0; dropped > wire.HeapLimit(w.setup.MemoryLimit)/8 {
+	w.argumentGarbage = 0
+	if dropped > wire.HeapLimit(w.setup.MemoryLimit)/8 {
 		runtime.GC()
 		return
 	}

@@ -34,7 +34,8 @@ type openRequest struct {
 // address gives a request its call, and returns its id and its payload.
 func (w *worker) address(request wire.Request) (id uint32, parts [][]byte, size int) {
 	if c := w.running(); c != nil {
-		if request.Call = c.id; c.Op == wire.OpTool {
+		request.Call = c.id
+		if c.Op == wire.OpTool {
 			request.ToolEntry = c.Name
 		}
 	}
