@@ -108,7 +108,7 @@ func (v *visit) follow(routes ...string) {
 	v.t.Helper()
 	for _, route := range routes {
 		v.Click(`a[href="#/` + route + `"]`)
-		v.Has(`a[href="#/` + route + `"][aria-current]`)
+		v.Has(`a[href="#/` + route + `"]:is([aria-current=page], [aria-current=true])`)
 	}
 }
 

@@ -1,5 +1,5 @@
 // One tool: a form made from its schema, and the last run.
-import { useEffect, useMemo, useRef, useState } from "preact/hooks"
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks"
 import type { Answer, Tool } from "./api"
 import { Approval } from "./approval"
 import { argumentsOf, draftOf, placed, type Draft, type Problem } from "./draft"
@@ -137,7 +137,7 @@ export function Run({ transcript }: { transcript: Transcript }) {
   const { steps, running, stopping, error } = transcript
   const { question, progress, answer, approved } = steps.find((step) => step.type === "call") ?? {}
   const section = useRef<HTMLDivElement>(null)
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (question || answer) section.current!.scrollIntoView({ block: "nearest" })
   }, [question, answer])
   return (
