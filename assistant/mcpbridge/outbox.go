@@ -150,6 +150,7 @@ func (o *outbox) cancelDirectCalls() {
 	defer o.mu.Unlock()
 	for _, owed := range o.owed {
 		if owed.cancel != nil {
+			owed.cancelled = true // nobody wants the answer any more
 			owed.cancel()
 		}
 	}
