@@ -48,6 +48,9 @@ func (w *Watcher) Follow(ctx context.Context, report func(changed map[string]str
 			return
 		case event := <-events:
 			w.attribute(filepath.Clean(event.Name), event.Op == fsnotify.Chmod, note)
+			if event.Has(fsnotify.Rename) {
+				w.dropMoved(filepath.Clean(event.Name))
+			}
 		case <-lost: //nolint:errcheck // whatever it says, events were lost
 			w.noteAll(note)
 		case <-ticker.C:
@@ -71,6 +74,21 @@ func (w *Watcher) attribute(path string, onlyAttributes bool, note func(key, pat
 	for _, key := range w.owners[folder] {
 		if s := w.subjects[key]; s.folders[folder] && (!onlyAttributes || s.anyFile) && s.matters(path) {
 			note(key, path)
+		}
+	}
+}
+
+// dropMoved ends the watches in a folder that has moved. The system has one watch for
+// a folder, so those under its old name would stand in the way of those under its new one.
+func (w *Watcher) dropMoved(path string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, key := range w.owners[path] {
+		s := w.subjects[key]
+		for folder := range s.folders {
+			if strings.HasPrefix(folder, path+string(filepath.Separator)) {
+				_ = w.notifier.Remove(folder) // it may have gone by itself
+			}
 		}
 	}
 }

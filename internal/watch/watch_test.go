@@ -39,6 +39,36 @@ func TestPollStandsInForFileEvents(t *testing.T) {
 	}
 }
 
+func TestForgettingAFoldersOldNameLeavesItsNewOneWatched(t *testing.T) {
+	w, dir := New(), t.TempDir()
+	defer w.Close()
+	save(t, filepath.Join(dir, "old/lib/index.js"))
+	w.Source("old", filepath.Join(dir, "old"))
+	reports := make(chan map[string]string, 100)
+	go w.Follow(t.Context(), func(changed map[string]string) { reports <- changed })
+	await := func(key, name string) {
+		t.Helper()
+		for limit := time.After(time.Minute); ; {
+			select {
+			case changed := <-reports:
+				if path, found := changed[key]; found && strings.HasSuffix(path, name) {
+					return
+				}
+			case <-limit:
+				t.Fatalf("no change of %s was reported", key)
+			}
+		}
+	}
+	if err := os.Rename(filepath.Join(dir, "old"), filepath.Join(dir, "new")); err != nil {
+		t.Fatal(err)
+	}
+	await("old", "")
+	w.Source("new", filepath.Join(dir, "new"))
+	w.Forget("old")
+	save(t, filepath.Join(dir, "new/lib/added.js"))
+	await("new", "added.js")
+}
+
 func TestMotion(t *testing.T) {
 	for name, c := range map[string]struct {
 		files  string
